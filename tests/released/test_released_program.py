@@ -1,0 +1,106 @@
+"""A team upgrades one person at a time, so the released program must work on today's store."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from tests.format_1.test_frozen_store import files_in, without_new_keys
+from tests.released.program import Released
+from tests.released.todays_store import write_store
+
+FOLDERS = {
+    *("initiatives", "checkpoints", "prds", "streams", "tasks", "work-products", "log"),
+    *("memories", "inbox", "patterns", "skills"),
+}
+LISTS = {
+    "task list --all": "task get",
+    "prd list": "prd get",
+    "stream list": "stream get",
+    "wp list --all": "wp get",
+    "memory list --all": "memory get",
+    "initiative list": None,
+    "memory inbox": None,
+    "log --limit 1000": None,
+}
+
+
+@pytest.fixture(scope="module")
+def released(tmp_path_factory):
+    return Released(tmp_path_factory.mktemp("released"))
+
+
+@pytest.fixture
+def written(released, project):
+    write_store(project)
+    assert {path.split("/")[0] for path in files_in(project.root / ".copilot")} >= FOLDERS
+    return project
+
+
+def test_it_reads_and_lints_the_store_and_gives_todays_answers(released, written):
+    commands = [*LISTS, "progress", "db stats"]
+    for listing, getter in LISTS.items():
+        listed = written.json(*listing.split())
+        assert listed, listing
+        commands += [f"{getter} {each['id']}" for each in listed if getter]
+    today = {command: written.json(*command.split()) for command in commands}
+    others = ("lint", "resume", "protocol status", "skill get webhooks", "export")
+
+    answers, warnings = released.answers(written, *commands, *others)
+
+    assert warnings == ""
+    assert answers["lint"] == {"problems": [], "warnings": []}
+    for command in commands:
+        assert answers[command] == without_new_keys(today[command], answers[command]), command
+    assert "Lunch" in answers["resume"]["text"]
+    assert answers["protocol status"]["state"] == written.json("protocol", "status")["state"]
+    assert "Never sleep in a retry test" in answers["skill get webhooks"]["body"]
+    assert len(answers["export"]) == len(written.json("export"))
+
+    # It has now rebuilt any cache that was too new for it, which today's program must survive.
+    assert {command: written.json(*command.split()) for command in commands} == today
+    written.json("search", "events")
+    found, _ = released.answers(written, "search PostgreSQL")
+    assert found["search PostgreSQL"][0]["title"] == "Outbox"
+    assert written.json("search", "PostgreSQL")[0]["title"] == "Outbox"
+
+
+def test_it_commits_the_store_and_its_edits_keep_every_key(released, written):
+    before = files_in(written.root / ".copilot")
+    released.answers(written, "commit")
+    assert written.git("status", "--porcelain") == ""
+    assert files_in(written.root / ".copilot") == before
+
+    teammate = written.clone("teammate")
+    edits = [f"task update {each['id']} --title Edited" for each in written.json("task", "list")]
+    edits += [
+        f"memory update {each['id']} --title Edited" for each in written.json("memory", "list")
+    ]
+    _, warnings = released.answers(teammate, *edits)
+    assert warnings == ""
+    removed = re.findall(r"^-(?!-- )(\w*)", teammate.git("diff", "--unified=0"), re.MULTILINE)
+    assert removed == ["title"] * len(edits)
+    assert teammate.json("lint") == {"problems": [], "warnings": []}
+
+
+def test_its_pre_commit_hook_passes_the_store_and_stops_a_broken_record(
+    released, written, monkeypatch
+):
+    installed = released.run(written, "-m", "copilot_git", "guard", "install")
+    assert installed.returncode == 0, installed.stderr
+    broken = written.write(".copilot/tasks/broken.md", "---\ntitle: Broken\nstatus: odd\n---\n")
+    written.git("add", "-A")
+    with monkeypatch.context() as patch:
+        # Python then names the file of each module that the hook loads.
+        patch.setenv("PYTHONVERBOSE", "1")
+        said = written.git("commit", "-m", "Plan the retries", code=1)
+    assert ".copilot/tasks/broken.md:3" in said
+    loaded = re.findall(
+        r"^# code object from '?(.*[\\/]copilot_git[\\/].*?)'?$", said, re.MULTILINE
+    )
+    assert loaded
+    assert [each for each in loaded if not Path(each).is_relative_to(released.package)] == []
+
+    broken.unlink()
+    written.commit_all("Plan the retries")
+    assert written.git("status", "--porcelain") == ""
