@@ -38,7 +38,8 @@ def test_python_names_take_what_they_took(hold):
 
 def test_tools_take_what_they_took(hold, tmp_path):
     with started(tmp_path) as server:
-        hold(record.RECORDS / "tools.txt", declarations.tools(server))
+        today = declarations.tools(server)
+    hold(record.RECORDS / "tools.txt", today)
 
 
 @pytest.mark.parametrize("chapter", sorted({*CHAPTERS, *(path.stem for path in ANSWERS.iterdir())}))
