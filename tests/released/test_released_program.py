@@ -37,31 +37,48 @@ def written(released, project):
     return project
 
 
-def test_it_reads_and_lints_the_store_and_gives_todays_answers(released, written):
+def reading_commands(project):
     commands = [*LISTS, "progress", "db stats"]
     for listing, getter in LISTS.items():
-        listed = written.json(*listing.split())
+        listed = project.json(*listing.split())
         assert listed, listing
         commands += [f"{getter} {each['id']}" for each in listed if getter]
-    today = {command: written.json(*command.split()) for command in commands}
+    return commands
+
+
+def assert_todays_answers(answers, project, commands):
+    for command in commands:
+        today = project.json(*command.split())
+        assert answers[command] == without_new_keys(today, answers[command]), command
+
+
+def test_it_reads_and_lints_the_store_and_gives_todays_answers(released, written):
+    written.commit_all()
+    # A clone has no cache, so each program has to parse the files itself.
+    theirs, ours = written.clone("theirs"), written.clone("ours")
+    commands = reading_commands(ours)
     others = ("lint", "resume", "protocol status", "skill get webhooks", "export")
 
-    answers, warnings = released.answers(written, *commands, *others)
+    answers, warnings = released.answers(theirs, *commands, *others)
 
     assert warnings == ""
     assert answers["lint"] == {"problems": [], "warnings": []}
-    for command in commands:
-        assert answers[command] == without_new_keys(today[command], answers[command]), command
+    assert_todays_answers(answers, ours, commands)
     assert "Lunch" in answers["resume"]["text"]
-    assert answers["protocol status"]["state"] == written.json("protocol", "status")["state"]
+    assert answers["protocol status"]["state"] == ours.json("protocol", "status")["state"]
     assert "Never sleep in a retry test" in answers["skill get webhooks"]["body"]
-    assert len(answers["export"]) == len(written.json("export"))
+    assert len(answers["export"]) == len(ours.json("export"))
 
-    # It has now rebuilt any cache that was too new for it, which today's program must survive.
-    assert {command: written.json(*command.split()) for command in commands} == today
-    written.json("search", "events")
-    found, _ = released.answers(written, "search PostgreSQL")
-    assert found["search PostgreSQL"][0]["title"] == "Outbox"
+
+def test_both_programs_can_share_a_clones_claims_cache_and_index(released, written):
+    commands = reading_commands(written)
+    assert written.json("search", "PostgreSQL")[0]["title"] == "Outbox"
+
+    answers, _ = released.answers(written, *commands, "search PostgreSQL")
+
+    assert any(task["claimed_by"] == "me" for task in answers["task list --all"])
+    assert_todays_answers(answers, written, commands)
+    assert answers["search PostgreSQL"][0]["title"] == "Outbox"
     assert written.json("search", "PostgreSQL")[0]["title"] == "Outbox"
 
 

@@ -56,6 +56,7 @@ def _plans_and_tasks(tc):
         f" --blocked Alerts --prd {prd} --summary 'Half done'"
     )
     tc("pause Lunch")
+    tc(f"task claim {run} --agent me")
 
 
 def _memories(tc):
