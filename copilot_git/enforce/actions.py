@@ -1,4 +1,4 @@
-"""What an agent's tool is about to do. Apart from the checks, so that describing it loads none."""
+"""What an agent's tool is about to do. Hooks can import this without loading the checks."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

@@ -26,7 +26,7 @@ class Allowed:
 def allow(store: Store, fingerprint: str, reason: str) -> Allowed:
     fingerprint, reason = fingerprint.strip().lower(), " ".join(reason.split())
     if not re.fullmatch(f"[0-9a-f]{{{FINGERPRINT_LENGTH}}}", fingerprint):
-        # Not quoted back: it may be the secret itself.
+        # The error does not repeat the value: the user may have pasted the secret itself.
         raise Invalid(f"a fingerprint is {FINGERPRINT_LENGTH} hex digits; copy it from the refusal")
     if not reason.strip("."):
         raise Invalid("the reason is missing; say why the finding is harmless, for the reviewer")

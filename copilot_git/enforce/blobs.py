@@ -1,4 +1,4 @@
-"""Scans the blobs that changes add. Reading blobs, not patches, defeats a `-diff` attribute."""
+"""Scans the blobs that changes add. A patch would omit files with the `-diff` attribute."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
@@ -15,7 +15,7 @@ _Version = tuple[str, str]  # a path and its blob
 
 
 def scan_changes(folder: Path, guard: Guard, changes: Mapping[str, Sequence[FileChange]]) -> Report:
-    """`changes` are listed by commit, and under "" for the index."""
+    """`changes` maps a commit id to its changed files; the key "" stands for the index."""
     added = [
         (commit, change, (change.path, change.after.blob))
         for commit, listed in changes.items()
@@ -25,7 +25,7 @@ def scan_changes(folder: Path, guard: Guard, changes: Mapping[str, Sequence[File
     inspected = _inspect(folder, guard, [version for _, _, version in added])
     flagged = [each for each in added if not inspected[each[2]].is_clean]
 
-    # A file that is moved was deleted elsewhere, and what it holds is no news.
+    # A move shows as a deletion and an addition. What the deleted file held is not a new finding.
     @cache
     def deleted(commit: str) -> list[_Version]:
         return [old for each in changes[commit] if not each.after for old in _olders(each)]
@@ -72,7 +72,7 @@ def _inspect(folder: Path, guard: Guard, versions: list[_Version]) -> dict[_Vers
 
 
 def _batches(versions: list[_Version], sizes: Mapping[str, int]) -> Iterator[list[_Version]]:
-    """Keeps a push of a whole history from being held in memory at once."""
+    """Groups the blobs by total size, so that a large push is never in memory at once."""
     start = total = 0
     for end, (_, blob) in enumerate(versions, 1):
         total += sizes[blob]

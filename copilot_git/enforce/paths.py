@@ -21,7 +21,7 @@ def guard_for(place: Path) -> tuple[Guard, Path | None]:
 
 
 def path_from(root: Path | None, file: Path) -> str:
-    """The name that allowances and fingerprints know a file by: from the root, if it is inside."""
+    """The path used in allowances and fingerprints: relative to `root` if the file is inside it."""
     located = file.parent.resolve() / file.name
     return (located.relative_to(root) if root and located.is_relative_to(root) else file).as_posix()
 
@@ -49,7 +49,7 @@ def _files_in(folder: Path, *, in_repository: bool) -> Iterator[Path]:
     if in_repository:
         options = ("--cached", "--others", "--exclude-standard", "-z")
         names = nul_split(git(folder, "ls-files", *options))
-    # An ignored folder that was asked for by name lists nothing above.
+    # git lists nothing in an ignored folder. The user named this one, so walk it instead.
     for file in [folder / name for name in set(names)] or _walk(folder):
         # git stores a link as a link, so what it points to is not at risk.
         if os.path.lexists(file) and not file.is_symlink():

@@ -34,7 +34,7 @@ def scan_outgoing(folder: Path, guard: Guard, remote: str, updates: Sequence[Ref
 def scan_incoming(
     folder: Path, updates: Sequence[RefUpdate], warn: Callable[[str], None]
 ) -> Report:
-    """Obeys the default branch as it was before the push."""
+    """Scans a push on the server, with the settings that the default branch had before it."""
     guard = base_guard(folder, _trusted_commit(folder), _tips(updates), warn)
     return _scan(folder, guard, updates, "--all")
 
@@ -73,7 +73,7 @@ def _tips(updates: Sequence[RefUpdate]) -> list[str]:
 
 
 def _losses(folder: Path, guard: Guard, update: RefUpdate) -> list[Finding]:
-    """Whether the update drops commits from a protected branch."""
+    """A finding if the update deletes a protected branch or drops commits from it."""
     branch = update.ref.removeprefix(_BRANCHES)
     if branch == update.ref or is_null(update.old) or not guard.protects(branch):
         return []

@@ -35,7 +35,7 @@ def base_guard(
     try:
         return (guard_at(folder, base) if base else None) or Guard()
     except BadSettings as error:
-        # Or the commit that mends the settings could never land.
+        # Use the defaults if every tip has valid settings; otherwise a fix could never be pushed.
         if not all(guard_at(folder, tip) for tip in tips):
             raise
         warn(f"the settings of the base are broken, so the defaults apply: {error}")

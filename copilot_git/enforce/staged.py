@@ -33,7 +33,7 @@ def scan_staged(repository: Repository, guard: Guard, staged: Sequence[FileChang
 
 
 def scan_index(repository: Repository) -> Report:
-    """Under the work tree's settings, or the defaults if there is no store."""
+    """Scans the staged changes with the work tree's settings, or the defaults without a store."""
     return scan_staged(repository, local_guard(repository) or Guard(), staged_changes(repository))
 
 
@@ -66,7 +66,7 @@ def lint_staged(repository: Repository, staged: Sequence[FileChange]) -> list[Pr
 
 
 def added_databases(staged: Sequence[FileChange]) -> list[Problem]:
-    """One that git tracks already was the team's choice."""
+    """A problem for each newly added `tasks.db`. One that git already tracks is allowed."""
     message = (
         f"the guard cannot look into a database; bring its tasks in with `tc import {OLD_DATABASE}`"
         ", and unstage it with `git rm --cached`"
@@ -91,6 +91,7 @@ def _merged(repository: Repository) -> list[str]:
     file = repository.git_dir / "MERGE_HEAD"
     if file.is_file():
         return file.read_text().split()
-    # git runs pre-merge-commit before it writes that file, and names them only like this.
+    # git runs pre-merge-commit before it writes MERGE_HEAD. Until then, the merged commits are
+    # named only by GITHEAD_<id> environment variables.
     named = (re.fullmatch(r"GITHEAD_([0-9a-fA-F]{40,64})", name) for name in os.environ)
     return [match[1].lower() for match in named if match]

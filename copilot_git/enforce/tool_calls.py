@@ -36,7 +36,10 @@ def _site(root: Path | None, cwd: Path) -> Site | None:
 
 
 def _name_findings(guard: Guard, root: Path | None, file: Path) -> list[Finding]:
-    """A link is judged by its target too. Content can clear a doubtful name, as for a `.pem`."""
+    """Checks the file's name, and its symlink target's name.
+
+    Harmless content cancels the finding, as for a `.pem` that holds only a certificate.
+    """
     findings: list[Finding] = []
     for each in dict.fromkeys((file, file.resolve())):
         name = path_from(root, each)
@@ -48,7 +51,7 @@ def _name_findings(guard: Guard, root: Path | None, file: Path) -> list[Finding]
 
 
 def _scan_edit(guard: Guard, root: Path | None, file: Path, edit: Edit) -> Report:
-    """Judges the file as it would be, and passes what it holds already."""
+    """Scans the file as it would be after the edit, and reports only what the edit adds."""
     name = path_from(root, file)
     before = text_to_scan(_content(guard, file)) or ""
     after = edit.new

@@ -55,7 +55,7 @@ _UUID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 
 def find_named_secrets(text: str) -> Iterator[Secret]:
     """Values in settings, code, headers, flags and sentences such as "the password is …"."""
-    # Through ASCII, because lowering some letters changes a text's length.
+    # Offsets must match `text`, and lower() lengthens some letters ("İ"), so go through ASCII.
     lowered = text.encode("ascii", "replace").lower().decode("ascii")
     for keyword in _KEYWORDS:
         yield from _after_keyword(text, lowered, keyword)
@@ -165,7 +165,7 @@ def _is_password(value: str, is_literal: bool) -> bool:
 
 
 def _is_short_password(value: str) -> bool:
-    """Digits with both cases or a symbol. Code and the names of hashes look much like that."""
+    """Needs letters, digits, and mixed case or a symbol, so that `sha256` does not count."""
     if is_stock_password(value) or not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9!@#$%^&*]*", value):
         return False
     is_mixed = value not in (value.lower(), value.upper(), value.capitalize())

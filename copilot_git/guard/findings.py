@@ -67,7 +67,7 @@ def fingerprint(*parts: str) -> str:
 
 
 def secret_fingerprint(value: str) -> str:
-    """The same wherever the value stands. A short value is stretched, to slow down guessing."""
+    """Depends only on the value, not its file. A short value is hashed slowly, against guessing."""
     import hashlib
 
     value = compact(value)
@@ -77,7 +77,7 @@ def secret_fingerprint(value: str) -> str:
 
 
 def compact(value: str) -> str:
-    """Line endings, escaped or not, and indentation do not make a key block another one."""
+    """Strips whitespace and escaped line ends, so that a re-indented key compares equal."""
     return "".join(value.replace("\\n", "").replace("\\r", "").split())
 
 

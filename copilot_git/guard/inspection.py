@@ -1,4 +1,4 @@
-"""All that one text holds, before it is cut down to a report."""
+"""The raw findings for one text, before those already in earlier versions are dropped."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -10,7 +10,7 @@ MAX_FINDINGS_PER_RULE = 200
 
 
 class Inspection(NamedTuple):
-    """`secrets` pairs each finding with its value: fingerprints are slow, so they come last."""
+    """`secrets` pairs each finding with its value. Fingerprints are slow, so `report` adds them."""
 
     secrets: Sequence[tuple[Finding, str]] = ()
     others: Sequence[Finding] = ()
@@ -21,7 +21,7 @@ class Inspection(NamedTuple):
         return not self.secrets and not self.others
 
     def report(self, earlier: Iterable["Inspection"] = ()) -> Report:
-        """What an earlier version of a file holds already must not hold up another edit of it."""
+        """Leaves out what an `earlier` version of the file has, so an old secret blocks no edit."""
         if self.is_clean:
             return Report([], self.skipped)
         known_values: set[str] = set()

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 
 class Holds(Enum):
-    """The weaker the name's claim, the more random its value must look."""
+    """What a name suggests, strongest first. A weaker hint needs a more random value to count."""
 
     PASSWORD = 1
     KEY = 2
@@ -53,7 +53,7 @@ def what_name_holds(before: str, rest: str, after: str) -> Holds:
     """
     start = len(before.rstrip("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-."))
     name = before[start:] + rest
-    # Git's setting of this name holds the id of a public key.
+    # git's `user.signingkey` holds the id of a public key.
     if name.endswith("signingkey") or "publickey" in name.lower():
         return Holds.NOTHING
     words = _split(name)

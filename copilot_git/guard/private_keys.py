@@ -42,7 +42,8 @@ def find_private_keys(text: str) -> Iterator[Secret]:
 
 def _is_key(body: str, elided: bool) -> bool:
     material = "".join(re.findall(f"{_LINE}{{16,}}", body[:2000]))
-    # A manual shows a key's first line, which is much the same in every key, and then dots.
+    # Docs often show a key's first line, which is nearly the same in every key, and then "...". So
+    # a key that ends in dots must be longer to count.
     shortest = 3 * _SHORTEST_KEY if elided else _SHORTEST_KEY
     return len(material) >= shortest and len(set(material)) >= 12 and not reads_as_words(material)
 

@@ -40,7 +40,7 @@ class Guard:
 
     def mask(self, text: str, path: str = "") -> str:
         """The text with a marker in place of all that `scan_text` finds."""
-        # Removing one secret can bring a name next to another.
+        # Repeat, since masking one secret can leave another next to a name such as `password`.
         while secrets := [secret for secret, _ in self._secrets(text, path)]:
             text = replace_secrets(text, secrets)
         return text
@@ -84,7 +84,7 @@ class Guard:
     def scan_command(self, command: str, site: "Site | None" = None) -> list[Finding]:
         """What a shell command would destroy or expose, and the team's command rules.
 
-        A comment allows nothing here, or a refused agent would add one and try again.
+        `guard:allow` comments are ignored here, or a refused agent would add one and try again.
         """
         from copilot_git.guard.shell import simple_commands, touched_paths
 

@@ -1,4 +1,4 @@
-"""Pick out the shell that a file holds for someone, or for an agent, to run."""
+"""Extract shell code from scripts, Makefiles, Dockerfiles, CI files and agents' Markdown."""
 
 import re
 from collections.abc import Iterator
@@ -101,7 +101,7 @@ def _code_blocks(lines: list[str]) -> Iterator[tuple[int, str]]:
 
 
 def _introduces_a_warning(prose: list[str]) -> bool:
-    """Judge the end of the paragraph just before a block."""
+    """Whether the text just before a code block warns against it, as in "Never run this:"."""
     paragraph = "\n".join(prose[-5:]).rstrip().rpartition("\n\n")[2]
     item = re.split(r"\n(?=[ \t]*(?:[-*#]|\d+\.))", paragraph[-500:])[-1]
     return re.search(_PROHIBITION, item.replace("\n", " ")) is not None
@@ -118,7 +118,10 @@ def _without_output(block: list[str]) -> Iterator[str]:
 
 
 def _without_warnings(block: Iterator[str]) -> Iterator[str]:
-    """A prohibiting comment covers its line; one on its own, the commands up to the next break."""
+    """Blanks the commands that a comment such as `# never do this` warns against.
+
+    After a command, it covers that line. Alone, it covers all up to a blank line or a new comment.
+    """
     prohibited = in_comment = False
     for line in block:
         code, _, comment = f" {line}".partition(" #")

@@ -70,7 +70,8 @@ def _is_inside_blob(text: str, start: int, prefix: str) -> bool:
 def _is_live(body: str) -> bool:
     if is_sample(body):
         return False
-    # One random run of capitals in 70 can be read aloud, so only words that are meant excuse it.
+    # About 1 in 70 random upper-case keys passes `reads_as_words`. So such a key counts as a
+    # placeholder only if it holds a word like YOUR or FAKE.
     if body.isalnum() and body.isupper():
         return not re.search(_SPELLED_OUT, body)
     return not reads_as_words(body)

@@ -37,7 +37,7 @@ _REFERENCE = (
     r"|%\w+%$|%(?:\(\w+\))?[svdq]$|__\w+__$|@\w+@$|'? ?[+.] ?\$?[a-z]\w+ ?[+.]"
     r"|(?:op|vault|ref\+\w+|secret(?:ref)?|env|file|arn|ssm|projects)[:/]"
 )
-# Abbreviations do not read as words, but these are joined as only people join them: `rc2_ctx.h:40`.
+# Short names joined by punctuation, such as `rc2_ctx.h:40`: not words, but not random either.
 _JOINED_NAMES = r"[\W_]*+(?:(?>[a-z]{1,14}\d{0,4}[a-z]?|\d{1,8}[a-z]{0,3})(?:[\W_]++|$)){2,}"
 _PUBLIC = (
     r"pk[_.]|phc_|pub[_-]|sb_publishable_|age1|ssh-|AAAA[BCE]\dN|0x[0-9a-fA-F]{40}$|data:"
@@ -80,7 +80,7 @@ def is_sample(value: str) -> bool:
     """The shape of a credential, but from a manual, or filled with `xxxxx` or `abcdef123456`."""
     if _has_sample_mark(value) or any(example in value for example in DOCUMENTED_EXAMPLES):
         return True
-    # Letters and digits apart, so that `a1b2c3` counts up as well.
+    # Put the letters before the digits, so that `a1b2c3` is seen as the sequence `abc123`.
     characters = sorted(filter(str.isalnum, value[:_JUDGED_LENGTH].lower()), key=str.isdigit)
     codes = [ord(character) for character in characters]
     counted = sum(0 <= second - first <= 1 for first, second in pairwise(codes))
@@ -108,7 +108,7 @@ def reads_as_words(value: str) -> bool:
     value = value[:_JUDGED_LENGTH]
     pieces = re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[0-9]+", value)
     in_words = sum(len(piece) for piece in pieces if _is_word(piece.lower()))
-    # Names have few pieces for their length and random text has many, so each costs a little.
+    # Count against the value each letter outside a word, and 1 for each run of digits.
     other = sum(1 if piece.isdigit() else len(piece) for piece in pieces) - in_words
     digits = sum(len(piece) for piece in pieces if piece.isdigit())
     return in_words >= 1.7 * other and in_words > digits

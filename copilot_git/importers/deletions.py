@@ -13,20 +13,22 @@ from copilot_git.store.changes import record_in
 from copilot_git.store.kinds import EVENT, STORE_FOLDER, Kind
 from copilot_git.store.store import Store
 
-# The rows that each import in this clone brought, since git knows nothing of the uncommitted.
+# Local state: the rows that each import wrote. git cannot tell us of a record that was deleted
+# before it was ever committed.
 _RUNS = "import-runs"
 
 
 def find_deleted(store: Store, steps: Collection[Step]) -> None:
-    """Sets `is_deleted` on those new rows, and on the new log entries about them."""
-    # An export is a backup, and bringing back what is gone is its job.
+    """Sets `is_deleted` on rows that were imported and then deleted, and on their log entries."""
+    # Rows from `tc export` are exempt: a backup is meant to bring deleted records back.
     new = [step for step in steps if step.is_new and not step.row.file]
     if not new:
         return
     deleted = _removed_from_git(store)
     here = {_mark_of(step) for step in steps if step.existing}
     for run in store.local.collection(_RUNS).items().values():
-        # An import of which nothing is left was undone whole, or made on another branch.
+        # If none of an import's rows is here, it was undone whole or made on another branch, so its
+        # rows do not count as deleted.
         if not here.isdisjoint(run):
             deleted.update(run)
     for step in new:
@@ -52,7 +54,8 @@ class Run:
             batch.afterwards(self._save)
 
     def _save(self) -> None:
-        # A row counts for the latest import that brought it, or it would revive an undone one.
+        # Take these rows out of earlier runs. Otherwise an undone run would seem partly present,
+        # and its other rows would count as deleted.
         for key, run in self._runs.items().items():
             if self._marks.issuperset(run):
                 self._runs.remove(key)

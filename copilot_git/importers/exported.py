@@ -15,7 +15,7 @@ from copilot_git.store.visibility import is_old_task_data
 
 _FORMAT_NAME = "copilot-git/"
 _FORMAT = f"{_FORMAT_NAME}1"
-# Each of these leads somewhere else on some system: into git's own folder, or out of the store.
+# Names that on some system resolve to .git or leave the store: `.git`, `git~1`, `..`, `a\b`.
 _UNSAFE_NAME = re.compile(r"(?i)^(\.git|git~\d+)?[. ]*(:|$)|\\")
 _MAX_NAME_BYTES = 255
 _MAX_PATH_BYTES = 1000

@@ -43,7 +43,7 @@ class Export:
 def export_store(store: Store) -> Export:
     """Every file of the store as it is on disk, but for secrets, which are masked."""
     data, left_out = io.BytesIO(), []
-    # The lock keeps half of another command's batch out.
+    # Hold the lock, so that the export never sees another command's half-written batch.
     with store.batch():
         for path in sorted(_paths(store.repository.root)):
             try:

@@ -65,7 +65,7 @@ def _fit_task(row: Row) -> None:
     try:
         TASK.typed("status", status)
     except Invalid:
-        # Pending would offer an agent a task that may be under way, or done.
+        # An unknown status becomes paused: as pending, a task that is done could go to an agent.
         row.translate("status", task_status(status) or "paused")
         if not task_status(status):
             row.notes.append(f"its status is not known, so it is paused; see {_KEPT}status")

@@ -1,4 +1,4 @@
-"""Tells a record that came from a row, however it was edited since, from one that shares its id."""
+"""Decides whether a record was imported from a given row, or merely has the same id."""
 
 import hashlib
 import json
@@ -21,18 +21,19 @@ def slot(kind: Kind, record_id: str, subject: str = "") -> Slot:
 
 
 def origin(row: Row) -> str:
-    """Stays the same while the source's row is worked on."""
+    """A hash that identifies the row in its source, from the parts least likely to be edited."""
     created = row.values.get("created")
     if _UUID.fullmatch(row.id) or row.kind is CHECKPOINT:
         return _mark(row.id.lower())
-    # Two sources can each make their task 1 in the same second, but not in the same millisecond.
+    # A time with milliseconds is unique enough. With whole seconds, two sources could each have a
+    # task 1 of the same time, so the title is added.
     if created and not created.endswith(".000Z"):
         return _mark(created)
     return _mark(created, row.values["title"])
 
 
 def digest(row: Row) -> str:
-    """Changes with anything in the row."""
+    """A hash of the row's whole content."""
     if row.file:
         return _mark(row.file.path, row.file.data.hex())
     values = {key: value for key, value in row.values.items() if value not in (None, [])}
@@ -53,7 +54,7 @@ def is_same(row: Row, record: Record) -> bool:
 
 
 def has_changed(row: Row, record: Record) -> bool:
-    """Whether the row has changed since it was imported; for an export, either side has."""
+    """Whether the row has changed since its import. An exported row is compared with the record."""
     if not row.file:
         return record.imported("digest") not in (None, digest(row))
     relinked = {"id", "imported", *(each.key for each in row.kind.fields if each.link)}
@@ -62,7 +63,7 @@ def has_changed(row: Row, record: Record) -> bool:
 
 
 def derived_id(kind: Kind, *parts: Any) -> str:
-    """An id of the store's own form that every run and every clone arrives at."""
+    """An id in the store's format, hashed from `parts` so that every clone gets the same one."""
     return ids.id_from(kind, _hash(parts))
 
 

@@ -85,7 +85,7 @@ class _Import:
         self._keep_corrections()
 
     def _take_rows_from_files(self) -> list[File]:
-        """Returns the files that hold no record."""
+        """Turns each exported file that is a record into a row, and returns the other files."""
         others = []
         given, self._source.files = self._source.files, []
         for each in given:
@@ -122,7 +122,7 @@ class _Import:
         self._keep_masked(row.place, found)
 
     def _keep_masked(self, place: str, found: list[Masked]) -> None:
-        """They are reported only if the row is imported."""
+        """Remembers a row's masked secrets, which are reported only if the row is imported."""
         if found:
             self._masked.setdefault(place, []).extend(found)
 
@@ -164,7 +164,7 @@ class _Import:
                 self._note(file.place, f"it sets {file.path}; review that before you commit")
 
     def _keep_corrections(self) -> None:
-        """They hold a user's own words, so they stay out of the work tree."""
+        """Saves corrections in local state, not the work tree, since they quote the user."""
         collection = self._store.local.collection(COLLECTION)
         for columns in self._source.corrections:
             key = str(columns["id"])

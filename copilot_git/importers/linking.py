@@ -46,7 +46,7 @@ def _break_cycles(plan: Plan, new: dict[str, Step], key: str) -> None:
     order = {task: number for number, task in enumerate(new)}
     while found := cycles(graph):
         for cycle in found:
-            # The latest row gives way. A record that was here is never edited.
+            # Drop the link of the row that came last. An existing record is never edited.
             task, target = max(pairwise(cycle), key=lambda link: order.get(link[0], -1))
             graph[task] = [each for each in graph[task] if each != target]
             if step := new.get(task):

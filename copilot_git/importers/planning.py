@@ -13,15 +13,16 @@ from copilot_git.store.kinds import EVENT, KINDS, STREAM, TASK, Kind
 from copilot_git.store.record import Record
 from copilot_git.store.store import Store
 
-# Exported files with no time or origin of their own, which this clone has imported.
+# Local state: the origin of each imported export file that has no `created` time to match by.
 UNMARKED_IMPORTS = "imports"
 
 
 @dataclass(eq=False, slots=True)
 class Step:
-    """`id` and `subject` (of a log entry) are as the store has them. `links` replace the row's.
+    """What the import will do with one row.
 
-    `existing` is the path of the record that came from the row, which `differs` or not.
+    `id`, `links` and a log entry's `subject` use the store's ids, which may differ from the row's.
+    `existing` is the path of the record that an earlier import made from this row.
     """
 
     row: Row
@@ -50,7 +51,7 @@ class Step:
 
 
 class Plan:
-    """Add the log entries last, since they follow the record that they are about."""
+    """A step for each row. Add log entries last: they need the final id of their subject."""
 
     def __init__(self, store: Store, source: Source) -> None:
         self.steps: dict[Row, Step] = {}
@@ -80,7 +81,7 @@ class Plan:
         self.steps[row] = step
 
     def refuse(self, row: Row) -> None:
-        """Keeps links to a row that is left out from reaching another record."""
+        """Notes a skipped row, so that links to it do not resolve to a record with the same id."""
         self._refused.add(slot(row.kind, row.id))
 
     def target(self, kind: Kind, reference: str) -> Step | None:
@@ -89,7 +90,7 @@ class Plan:
         return self._named[wanted][0] if wanted in self._named else self._streams.get(wanted)
 
     def would_mislead(self, kind: Kind, reference: str) -> bool:
-        """Whether a link to no row of the source would reach a record that it may not mean."""
+        """Whether a link to an id that the source lacks could resolve to an unrelated record."""
         if not self._store.records.find(kind, reference):
             return False
         wanted = slot(kind, reference)
@@ -104,7 +105,7 @@ class Plan:
         yield from (each for each in records.staged.values() if each.kind is kind)
 
     def _occupied(self, kind: Kind) -> dict[Slot, Record | str]:
-        """A record that is on disk is given by its path, which takes a tenth of the memory."""
+        """The ids in use. A record on disk is held as its path, in a tenth of the memory."""
         if kind.name not in self._here:
             here = self._here[kind.name] = {}
             given_up = self._given_up[kind.name] = set()
@@ -126,7 +127,7 @@ class Plan:
         spare = identity.derived_id(kind, wanted, step.origin, is_variant and step.digest)
         holder = self._holder(kind, wanted)
         if kind is STREAM and not holder:
-            # A stream's name finds it too, so a new stream may not have that name as its id.
+            # Streams are also looked up by name, so a new id must not equal a stream's name.
             holder = self._store.records.find(kind, row.id)
         if not holder:
             self._check_readable(kind, row.id)
@@ -149,7 +150,7 @@ class Plan:
         return bool(step.row.file) and unmarked.get(record.path) == step.origin
 
     def _check_readable(self, kind: Kind, record_id: str) -> None:
-        """An id that seems free may be in a file that cannot be read."""
+        """Raises Invalid if an id that seems free belongs to a file that cannot be read."""
         records = self._store.records
         if kind.name not in self._troubled:
             self._troubled[kind.name] = kind is not EVENT and bool(records.catalog.problems(kind))

@@ -11,7 +11,7 @@ from copilot_git.store.kinds import KINDS, Kind
 from copilot_git.store.spool import Content, Spool
 
 _fold = lru_cache(maxsize=1024)(fields.fold)
-# What another tool knew and the store derives, with the names that tools give it.
+# Values that we derive and other tools store, with their column names. Kept under `imported`.
 _IMPORTED = {
     "updated": ("updated", "updated_at", "updated_date"),
     "claimed_by": ("claimed_by",),
@@ -35,10 +35,10 @@ class File:
 
 @dataclass(eq=False, slots=True)
 class Row:
-    """One record to be. `place` says where it stands in the source.
+    """One record to import. `place` says where it is in the source.
 
-    A log entry is `about` a row, or the id that the source gives one. `notes` are told to the
-    user if the row is imported.
+    For a log entry, `about` is its subject: a row, or that row's id in the source. `notes` are
+    shown to the user if the row is imported.
     """
 
     place: str

@@ -95,5 +95,5 @@ class Writer:
 
 
 def is_setting(path: str) -> bool:
-    """All but records, their attachments and skills; git's own files count wherever they are."""
+    """True except for records, attachments and skills. `.gitignore` and the like always count."""
     return not path.startswith(_CONTENT_FOLDERS) or bool(re.search(r"(?i)/\.git(?!keep$)", path))

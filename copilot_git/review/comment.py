@@ -10,12 +10,12 @@ from copilot_git.review.outline import Item, Section, outline
 # GitHub takes 65,536 characters. Counting bytes is safe however it counts them, and the rest is
 # room for the headings and for what a workflow adds.
 _BUDGET = 60_000
-# What each section may use before the more important ones take the rest.
+# Each section gets up to this many bytes first. The rest of the budget goes out in section order.
 _SHARE = 3_000
 
 _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
 _MARKUP = re.compile(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])")
-# GitHub links these after parsing, so no backslash stops it; an invisible space does.
+# GitHub autolinks @name, #12 and URLs even after a backslash. A zero-width space prevents it.
 _LINKED = re.compile(r"@|#(?=\d)|\bgh-(?=\d)|www(?=\.)|:(?=//|[\w+-]+:)", re.IGNORECASE)
 _BLOCK_START = re.compile(r"^(\d+(?=[.)])|(?=[-+#=]))")
 

@@ -76,7 +76,7 @@ def _text(version: Version | None, mask: Masker) -> str | None:
 def _settings(
     before: Source, after: Source, files: dict[str, FileChange], mask: Masker
 ) -> list[SettingChange]:
-    """Takes `config.yml` out of `files` once its settings tell the change."""
+    """The changed settings. If there are any, an edited `config.yml` is removed from `files`."""
     try:
         old = team_settings(before)
     except BadSettings:

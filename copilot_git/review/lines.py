@@ -1,4 +1,4 @@
-"""Puts changed values into short lines that hide nothing from a reader."""
+"""Formats changed values as short lines, with invisible characters escaped."""
 
 from collections import Counter
 from collections.abc import Iterable

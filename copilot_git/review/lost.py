@@ -126,7 +126,7 @@ def _never_committed(store: Store, missing: list[_Missing]) -> list[_Missing]:
 
 
 def _belonging_here(store: Store, lost: list[_Missing]) -> list[_Missing]:
-    """What another worktree lost belongs on its branch, for as long as that worktree exists."""
+    """Leaves out, with a warning, files lost by another worktree that still exists."""
     repository = store.repository
     others = {each.worktree: each.root for each in repository.worktrees()}
     others.pop(repository.worktree, None)
@@ -151,7 +151,7 @@ def _named(lost: list[_Missing], reference: str) -> list[_Missing]:
 
 
 def _mention_edits(store: Store, copies: list[Copy], lost: set[str]) -> None:
-    """A lost log entry often came with an edit to its task, which is not ours to overwrite."""
+    """Warns if the task of a lost log entry differs from its saved copy; it is not overwritten."""
     subjects = {ids.subject_of(path) for path in lost if kind_of(path) is EVENT}
     writers = {copy.worktree for copy in copies if copy.path in lost}
     names = tuple(f"{subject}-" for subject in subjects)
@@ -163,7 +163,7 @@ def _mention_edits(store: Store, copies: list[Copy], lost: set[str]) -> None:
 
 
 def _drop_other_copies(store: Store, copies: list[Copy], restored: set[str]) -> None:
-    """Or a record that is deleted on purpose later would come back once more."""
+    """Deletes other worktrees' copies, or a file later deleted on purpose would seem lost again."""
     for copy in copies:
         if copy.path in restored and copy.worktree != store.repository.worktree:
             copy.file.unlink(missing_ok=True)

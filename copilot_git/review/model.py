@@ -27,7 +27,7 @@ class RecordChange:
 
 @dataclass(frozen=True)
 class TaskChange(RecordChange):
-    """`status` is None for a task that is not here, though something of it is."""
+    """`status` is None if the task is missing here, and only its log or work products changed."""
 
     status: str | None = None
     depends_on: list[str] = field(default_factory=list)

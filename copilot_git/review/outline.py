@@ -13,7 +13,7 @@ from copilot_git.store.kinds import EVENT
 
 _TITLE_WIDTH = 160
 _MOST_NOTES = 40
-# Of a new record, only what says how it will act.
+# The fields shown for a new record: those that affect what agents do.
 _TELLING = {"target", "confidence", "focus", "next", "depends_on"}
 
 

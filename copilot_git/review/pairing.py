@@ -20,7 +20,7 @@ class Version(NamedTuple):
 
     @property
     def content(self) -> bytes:
-        """Less the line ends that git may convert on checkout."""
+        """The bytes with CRLF as LF, since git may convert line ends on checkout."""
         return self.data.replace(b"\r\n", b"\n")
 
 

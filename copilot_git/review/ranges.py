@@ -18,7 +18,7 @@ class Range(NamedTuple):
 
 
 def resolve(store: Store, text: str | None) -> Range:
-    """Always from the merge base, so the other side's later work never looks undone."""
+    """Starts at the merge base, so that later commits on the base branch do not look reverted."""
     repository = store.repository
     if text is None:
         return Range(_default_base(repository), None)

@@ -1,4 +1,4 @@
-"""Describes changed records, and gathers each under the one that a reviewer would look at."""
+"""Describes changed records, and groups work products and log entries under their task."""
 
 from collections import defaultdict
 from dataclasses import replace
@@ -27,7 +27,7 @@ _LASTING = ("decision", "lesson")
 
 
 class RecordChanges:
-    """`records` are those of the later side."""
+    """`records` are the store's records after the change."""
 
     def __init__(self, pairs: list[Pair], records: Records, mask: Masker) -> None:
         self._records = records
@@ -42,7 +42,7 @@ class RecordChanges:
         """Decisions and lessons first."""
         pairs = self._of(MEMORY, INBOX)
         changes = {record.path: self._described(record, pair) for record, pair in pairs}
-        # A link that closes a loop takes nothing out of recall.
+        # Check against `superseded`, which ignores a `supersedes` link that would form a loop.
         replaced = superseded(self._records) if pairs else {}
         for record, pair in pairs:
             known = earlier["supersedes"] if pair.before and (earlier := pair.before.record) else []

@@ -19,7 +19,7 @@ from copilot_git.store.store import Store
 
 @dataclass(frozen=True)
 class Restored:
-    """`paths` are the files written: none if the record was as wanted, more if its log was gone."""
+    """`paths` are the files written, with any restored log entries; empty if nothing differed."""
 
     id: str
     title: str

@@ -23,7 +23,8 @@ class SettingChange:
 def setting_changes(before: Settings, after: Settings, mask: Masker) -> list[SettingChange]:
     """Those that weaken the guard come first."""
     old, new = _in_effect(before), _in_effect(after)
-    if not before.values:  # a new store: only what departs from the default guard is news
+    # A new store: report only the guard settings that differ from the defaults.
+    if not before.values:
         new = {"guard": new.get("guard")}
     changes = [
         SettingChange(
@@ -60,7 +61,8 @@ def _differences(key: str, old: Any, new: Any) -> Iterator[tuple[str, Any, Any]]
         old, new = old or [], new or []
         yield from ((key, item, None) for item in old if item not in new)
         yield from ((key, None, item) for item in new if item not in old)
-    elif not (key.startswith("guard.actions.") and None in (old, new)):  # its rule says so already
+    # An action that appears or disappears with its rule is already reported under guard.rules.
+    elif not (key.startswith("guard.actions.") and None in (old, new)):
         yield key, old, new
 
 

@@ -1,4 +1,4 @@
-"""Finds the record that an id names, of any kind and alive or not, and every path it has had."""
+"""Finds the record that an id names, even a deleted one, and every path that it has had."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -23,7 +23,8 @@ from copilot_git.store.record import Record
 from copilot_git.store.sources import Revision, Source
 from copilot_git.store.store import Store
 
-# `commit -a` takes only a rename's removal, so the new name may arrive some commits later.
+# How far back to look for a rename's old path. `git commit -a` commits only the removal, so the new
+# path may be added some commits later.
 _RENAME_COMMITS = 50
 
 
@@ -49,7 +50,7 @@ class Trace(NamedTuple):
 
 
 def trace(store: Store, objects: Objects, reference: str, commits: Sequence[str]) -> Trace:
-    """Looks in the work tree and these commits; failing a whole id there, in all their history."""
+    """Looks in the work tree and these commits, then in their history if no id matches exactly."""
     repository = store.repository
     kinds = [
         kind for kind in KINDS.values() if kind is not EVENT or reference[:4].upper() == "LOG-"

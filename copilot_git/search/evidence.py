@@ -33,7 +33,7 @@ class Filters:
 
 
 class Evidence:
-    """Deleted documents leave no trace here, so scores do not depend on an index's history."""
+    """Data on live documents only, so that deleted ones never affect a score."""
 
     def __init__(
         self,

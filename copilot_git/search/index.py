@@ -45,7 +45,8 @@ class Index:
         self._progress = progress
         # A large rebuild by another process is worth any wait.
         self._patience = patience or Patience(seconds=-1)
-        # Apart, so that calls with and without a model do not rebuild each other's index.
+        # Separate folders, so that calls with and without a model do not rebuild each other's
+        # index.
         self._storage = Storage(
             folder / ("fused" if model else "keywords"),
             f"{_FORMAT} {model.fingerprint if model else ''}",

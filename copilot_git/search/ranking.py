@@ -11,8 +11,8 @@ from copilot_git.search.segments import BODY, EXACT, TITLE
 if TYPE_CHECKING:
     from copilot_git.search.embedding import Embedder, Probe
 
-# Each field's weight and BM25's B. Length counts in full for the exact word, which a long
-# document holds by chance and a short one on purpose.
+# Each field's weight and BM25's B (length normalisation). B is 1 for exact words, since a long
+# document is more likely to contain one by chance.
 _FIELDS = {BODY: (1.0, 0.3), TITLE: (0.5, 0.3), EXACT: (0.5, 1.0)}
 _K1 = 0.9
 # The power keeps one stray shared word from outweighing the meaning.
@@ -23,7 +23,7 @@ _RUNNER_UP = 0.6
 
 
 def keyword_scores(evidence: Evidence) -> Array:
-    """BM25F, over what one mention of every term would score, so a partial match stays small."""
+    """BM25F, divided by the score for one mention of every term, so a partial match stays small."""
     total = len(evidence.keys)
     scores = np.zeros(total)
     full_match = 0.0
@@ -46,7 +46,8 @@ def fused_scores(
     passes = evidence.passes()
     scores = passes * (_KEYWORD_WEIGHT * keywords**_KEYWORD_POWER + np.maximum(whole + best, 0) / 2)
     cutoffs = _cutoffs(evidence, embedder)
-    # The best of thousands of passages comes near any query by luck; the best of a few does not.
+    # A kind with thousands of passages has some close to any query by chance. Boost smaller kinds
+    # to make up for that.
     head_starts = _SMALL_KIND_WEIGHT * (cutoffs.max() - cutoffs)
     leaders = _best(evidence, scores + head_starts, _ALIGNED)
     alignment = np.zeros(len(scores))

@@ -31,14 +31,14 @@ def update(
     patience: Patience,
 ) -> Manifest:
     """Index what has changed, and what any damaged segment held. Hold the storage's lock."""
-    # The stamp comes first: a change made after it is then seen by the next call.
+    # Read the stamp before the versions, so that the next call notices a change made meanwhile.
     stamp = corpus.stamp()
     missing = dict(corpus.versions())
     files = [file for file in storage.read_manifest().files if _retain(storage, file, missing)]
     patience.spend(_DOCUMENT_COST * len(missing))
     for file in _write(storage, _entries(corpus, missing, embedder, progress)):
         files.append(file)
-        # A long rebuild that is killed goes on from here.
+        # Save progress, so that a rebuild that is killed can resume.
         storage.write_manifest(Manifest(None, files))
     while group := _due_for_merge(files):
         entries = (entry for file in group for entry in storage.read_segment(file).entries())

@@ -55,7 +55,8 @@ class Batch:
         fields["id"] = self._unused_id(kind, fields["id"])
         path = f"{folder}/{ids.file_name(fields['id'], fields['title'])}"
         if (existing := self._bytes(path)) is not None:
-            with _naming(path):  # its id was not found, most likely because it cannot be read
+            # The id looked free, most likely because this file is unreadable. Report that first.
+            with _naming(path):
                 read_record(kind, path, existing)
             raise Conflict(f"{path} exists already; rename or delete that file")
         return self._stage(kind, path, writing.new_file(kind, fields, extra, body))

@@ -87,7 +87,7 @@ class Catalog:
         return str(rows[0][0]) if rows else ""
 
     def notice(self, paths: Sequence[str]) -> None:
-        """Reads files just written, while the parser is loaded, so the next process need not."""
+        """Caches files just written, so that the next process need not load the YAML parser."""
         if not 0 < len(paths) < _PROGRESS_FROM:
             return
         with suppress(sqlite3.DatabaseError), self._database.writing() as connection:
@@ -176,7 +176,7 @@ class Catalog:
     def _update_file(
         self, connection: sqlite3.Connection, kind: Kind, path: str, signature: Signature
     ) -> bool:
-        """Whether the file's content is other than the catalog had it."""
+        """Refreshes one file's row, and returns whether its content changed."""
         digest = ""
         name = path.encode(errors="replace").decode()
         try:

@@ -75,7 +75,7 @@ class Copies:
 
 
 def _prune(folder: str, oldest: float) -> None:
-    """A write waits for this, and an import may have left 100,000 files, so it is kept lean."""
+    """Deletes old copies. It delays a write and may see 100,000 files, so it must be fast."""
     with os.scandir(folder) as listing:
         entries = list(listing)
     if not entries:

@@ -23,7 +23,7 @@ def route(start: str, goal: str, following: Callable[[str], Iterable[str]]) -> l
 
 
 def cycles(graph: Mapping[str, Sequence[str]]) -> list[list[str]]:
-    """Cycles with no node in common, each ending where it began. None is left if none is found."""
+    """Cycles with no node in common, each like [a, b, a]. Empty only if the graph has no cycle."""
     from graphlib import CycleError, TopologicalSorter
 
     remaining, found = dict(graph), []

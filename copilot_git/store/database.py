@@ -8,8 +8,8 @@ from pathlib import Path
 
 from copilot_git.store.patience import Patience
 
-# We leave the file with this modification time. Any other means that a writer was killed or
-# that something else has changed it, which SQLite would not always notice.
+# Every write ends by setting the file's mtime to this. Any other mtime means that a writer was
+# killed or something else changed the file, which SQLite would not always notice.
 _SEAL = 1_000_000_000
 
 
@@ -87,7 +87,7 @@ class Database:
         if self._file is None:
             return False
         is_locked = getattr(error, "sqlite_errorcode", 0) == sqlite3.SQLITE_BUSY
-        # After a short wait the holder is still at work, and the file is not ours to remove.
+        # If we waited only briefly for the lock, its holder is probably alive: keep its file.
         if self._discarded or (is_locked and self._patience.is_short):
             self._file = None
         else:

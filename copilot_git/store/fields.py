@@ -12,12 +12,13 @@ _PRIORITY_WORDS |= {"low": 3, "lowest": 3}
 
 
 class Field(NamedTuple):
-    """One frontmatter key. `read` raises ValueError with the rest of a sentence about the value."""
+    """One frontmatter key. `read` raises ValueError with a phrase such as "is not a date"."""
 
     key: str
     read: Callable[[Any], Any]
     default: Any = None
-    # Written even when empty: two branches can each fill in a key, but not each add one.
+    # Write the key even when empty. Two branches that fill in different keys then merge cleanly; if
+    # each added its key at the same place, they would conflict.
     always: bool = False
     aliases: tuple[str, ...] = ()
     # The kind of record that the value names.
@@ -28,7 +29,7 @@ class Field(NamedTuple):
 
 
 def those_given(values: Mapping[str, Any]) -> dict[str, Any]:
-    """In an update, None leaves a field alone."""
+    """Drops the None values, which in an update mean "leave this field alone"."""
     return {key: value for key, value in values.items() if value is not None}
 
 

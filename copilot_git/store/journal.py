@@ -38,7 +38,7 @@ class Journal:
     def apply(self, changes: Mapping[str, Pending], progress: Progress | None = None) -> None:
         self.folder.mkdir(parents=True, exist_ok=True)
         try:
-            # All that needs space happens first, outside the work tree, where it leaves no litter.
+            # Write temporary files outside the work tree first, so a full disk leaves it untouched.
             staged = self._stage(changes, progress)
             for path, change in changes.items():
                 if self.tree.read(path) != change.before:
@@ -64,7 +64,7 @@ class Journal:
         from concurrent.futures import ThreadPoolExecutor
 
         staged: dict[str, Path] = {}
-        # The file system serves simultaneous syncs with one write to the disk.
+        # Parallel fsyncs are faster, since the file system combines them into one disk write.
         with ThreadPoolExecutor(_MANY) as pool:
             for start in range(0, len(contents), _AT_ONCE):
                 paths, files = zip(*contents[start : start + _AT_ONCE], strict=True)

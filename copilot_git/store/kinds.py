@@ -1,7 +1,7 @@
 """The schema: each kind of record, its folder, and its keys in the order they are written.
 
-git treats an added key as touching the key below it. So a key that is written only when set,
-and can be set later, stands above one that seldom or never changes.
+Adding a key conflicts in git with another branch's edit of the key below it. So an optional key
+that can be set later is placed above one that seldom or never changes.
 """
 
 from collections.abc import Mapping
@@ -77,7 +77,7 @@ _METADATA = Field("metadata", fields.json_text)
 def _kind(name: str, noun: str, folder: str, prefix: str, *own: Field) -> Kind:
     first = (Field("id", fields.word), Field("title", fields.text, aliases=("name",)))
     last = (
-        # What another tool knew and we derive: `updated`, `claimed_by`, `claimed_at`.
+        # What an import kept from the source, such as `updated`, `claimed_by` and `claimed_at`.
         Field("imported", fields.mapping),
         Field("created", fields.time, aliases=("created_at", "created_date")),
     )

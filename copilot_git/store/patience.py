@@ -1,4 +1,4 @@
-"""How much an operation puts up with before it gives up: a hook must not keep a person waiting."""
+"""Limits on waiting for locks and on refreshing caches, so that a hook returns quickly."""
 
 import math
 
@@ -21,7 +21,7 @@ class Patience:
         return self._files < math.inf
 
     def spend(self, files: int) -> None:
-        """Refuses before the work begins, so that a refusal costs nothing."""
+        """Counts `files` against the limit. Call it before reading them; raises Busy if over."""
         if files > self._files:
             raise Busy("too many files have changed to read them all now")
         self._files -= files

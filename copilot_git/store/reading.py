@@ -29,7 +29,7 @@ class Reading(NamedTuple):
 
 
 def read_record(kind: Kind, path: str, data: bytes) -> Reading:
-    """Raises Unreadable. A bad value does not: the rest of its record is still of use."""
+    """Raises Unreadable for a broken file. A bad value is only listed in `problems`."""
     page = split(data)
     written = header.load(page)
     _check_body(page, written)
@@ -43,7 +43,7 @@ def read_record(kind: Kind, path: str, data: bytes) -> Reading:
                 values[field.key] = _value(field, entry)
             except ValueError as error:
                 problems.append(Problem(path, entry.line, f"{_shown(entry)} {error}"))
-                # A default would pass for the truth, and offer a task that is not pending.
+                # Keep the bad text. With the default, a misspelt status would read as pending.
                 if isinstance(field.read, Choice):
                     values[field.key] = entry.source
     body = page.body
@@ -106,7 +106,7 @@ def _sort_keys(kind: Kind, written: dict[str, Entry]) -> tuple[dict[str, Entry],
 def _value(field: Field, entry: Entry) -> Any:
     value, style = entry.value, entry.node.style
     if field.read is fields.text:
-        # To a person `[WIP]` and a title of `null` are text.
+        # YAML reads `[WIP]` as a list and a title of `null` as None, but the writer meant text.
         if style == "flow" or (value is None and field.key == "title"):
             return entry.source
         if style in ("|", ">"):

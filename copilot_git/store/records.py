@@ -40,7 +40,7 @@ class Records:
         if len(matches) > 1:
             paths = " and ".join(match.path for match in matches)
             raise Invalid(f"'{reference}' names both {paths}; change it in one of them")
-        # 1 is never short for 12.
+        # Try a prefix match, except for numbers: `1` must not match task 12.
         if not matches and key and not key.isdigit():
             matches = self._rows(kind, "AND key > ? AND key < ?", (key, key + "\U0010ffff"))
         if len(matches) != 1 or matches[0].key != key:
@@ -162,7 +162,7 @@ class Records:
         return [self._record(kind, row) for row in rows]
 
     def _refuse_if_unreadable(self, kind: Kind, key: str, *, whole: bool) -> None:
-        """Says why, when the record that is meant lies in a file that cannot be read."""
+        """Raises the parse error if `key` matches the name of a file that cannot be read."""
         starts = (f"{key}-", f"{key}.md", f"{key}.markdown") if whole else key
         for problem in self.catalog.problems(kind):
             name = ids.key_of(kind, problem.path.rpartition("/")[2])

@@ -172,7 +172,7 @@ class Store:
                 self.records.forget()
 
     def _await_unfinished_batch(self) -> None:
-        """Half a batch is never read: its writer is waited for, or undone if it was killed."""
+        """Waits for a batch that is being written, or rolls it back if its writer was killed."""
         if not self._journal.is_open():
             return
         with self.local.lock():

@@ -12,7 +12,7 @@ def superseded(records: Records) -> dict[str, str]:
     successors: dict[str, str] = {}
     paths = {}
     rows = [row for row in records.columns(MEMORY, "created", "id", "supersedes") if row[2] != "[]"]
-    # Newest first, so that in a loop made by hand the newest memory stands.
+    # Newest first, so that if hand-edited links form a loop, the newest memory is the one kept.
     for _, successor, links in sorted(rows, key=lambda row: (row[0] or "~", row[1]), reverse=True):
         for old in filter(None, (records.find(MEMORY, link) for link in json.loads(links))):
             if old.key not in successors and not _leads_to(successors, successor, old.key):

@@ -1,4 +1,4 @@
-"""Times are UTC text of one fixed shape, so that they sort as they read."""
+"""Times are UTC text of one fixed format, so that sorting the text sorts by time."""
 
 import re
 import threading
@@ -66,7 +66,8 @@ def _readings(text: str) -> set[str]:
         day_orders = [True]
     else:
         day_orders = [False, True]
-    # Two defaults show up a part that is missing, which would otherwise be filled in silently.
+    # dateutil fills in a missing year, month or day from its default. With two defaults, an
+    # incomplete date gives two readings and is refused.
     defaults = (datetime(2000, 1, 1), datetime(2004, 3, 3))
     with warnings.catch_warnings():
         warnings.simplefilter("error", parser.UnknownTimezoneWarning)

@@ -1,4 +1,4 @@
-"""What git should carry of the store to the rest of the team, and whether it would."""
+"""Which store files belong in git, and warnings when .gitignore or a sparse checkout hides them."""
 
 from copilot_git.git.repository import Repository
 from copilot_git.git.run import git, nul_join, nul_split

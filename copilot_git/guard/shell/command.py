@@ -19,7 +19,10 @@ _OTHER_NAMES = {
 
 
 class Command(NamedTuple):
-    """What is unknown stays in a word as `${NAME}`, as `${NAME:?}` if it is not empty, or `$()`."""
+    """Unknown parts of a word stay as markers.
+
+    `${NAME}` is a variable that may be empty, `${NAME:?}` one that is not, and `$()` anything else.
+    """
 
     name: str = ""
     args: Sequence[str] = ()
@@ -31,7 +34,7 @@ class Command(NamedTuple):
     piped_names: Sequence[str] = ()
     # Pairs of operator and file.
     redirects: Sequence[tuple[str, str]] = ()
-    # Stands for something else of the same effect, as `rm` does for `find -delete`.
+    # True if the script does not spell this command out: `find -delete` is listed as an `rm`.
     implied: bool = False
 
     @property
@@ -40,7 +43,7 @@ class Command(NamedTuple):
         return " ".join(words)
 
     def running(self, words: Sequence[str]) -> "Command":
-        """Another command in the same surroundings."""
+        """The command `words`, with this one's line, folder, environment, input and redirects."""
         if not words:
             return self._replace(name="", args=())
         # "@" starts a silent line of a Makefile.

@@ -107,13 +107,17 @@ def _calls(code: str, command: Command) -> Iterator[Command | Script]:
             yield from _call("unlink", following, variables, implied)
         elif text == "open" and any(word.strip("'\"") in ("w", "wb") for _, word in following[:4]):
             yield implied.running(["tee", "/".join(_argument(following, variables))])
-        # A regular expression's exec runs nothing.
+        # JavaScript's `/pattern/.exec(text)` starts no process.
         elif (text in _EQUIVALENTS or text in _SPAWNS) and not before.endswith("/."):
             yield from _call(text, following, variables, implied)
 
 
 def _loop_variables(tokens: list[_Token]) -> dict[str, list[str]]:
-    """Read ahead, since a comprehension names its variable last. A condition may spare files."""
+    """Maps each variable that loops over files to a glob: `for f in listdir("a")` gives a/*.
+
+    This is a separate pass, since a comprehension uses its variable before the `for`. Code with an
+    `if` gets none, since the condition may skip files.
+    """
     words = [text for _, text in tokens]
     variables: dict[str, list[str]] = {}
     for index, word in enumerate(words) if "if" not in words else ():

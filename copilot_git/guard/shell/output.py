@@ -96,7 +96,7 @@ def found_by(find: Command) -> list[str]:
         names = ["{}"]
 
     def selected(root: str) -> list[str]:
-        # Age alone narrows a working folder, but not a whole disk or home.
+        # A test such as -mtime counts as selecting some files, except in / or ~, where it is all.
         return names[:8] or ["{}" if by_age and root not in ("/", "~", "~/") else "*"]
 
     return [f"{root}/{name}" for root in roots[:_MAX_NAMES] for name in selected(root)]

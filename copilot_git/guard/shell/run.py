@@ -1,4 +1,4 @@
-"""A pretended run: what each command does to the state of the script, and what it starts."""
+"""A simulated run: what each command does to the state of the script, and what it starts."""
 
 from collections.abc import Callable, Iterator, Sequence
 from posixpath import basename
@@ -9,7 +9,7 @@ from copilot_git.guard.shell.output import printed_text
 from copilot_git.guard.shell.words import Scope
 from copilot_git.guard.shell.wrappers import is_transparent, run_by
 
-# A generator that yields the steps nested in it, so that depth costs no call stack.
+# A generator that yields its nested steps. `commands_in` runs them in a loop, without recursion.
 Step: TypeAlias = Iterator["Step"]
 
 _MAX_PATH = 1024
@@ -30,7 +30,8 @@ class Run:
         self.functions: dict[str, Function] = {}
         # The text of each file that the script has made, by its name without the folder.
         self.written: dict[str, str] = {}
-        # Bounds on the text that is read again. They are apart so that one cannot starve another.
+        # Limits on how much text is processed again. Each purpose has its own, so that using one up
+        # does not stop the others.
         budget = 300_000 + 4 * size
         self.budgets = dict.fromkeys(("wrappers", "calls", "input", "output"), budget)
         self.scope = Scope(budget)

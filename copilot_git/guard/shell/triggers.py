@@ -1,4 +1,4 @@
-"""The cheap look at a script's words that decides whether it is worth parsing."""
+"""A quick check of a script's words, to skip parsing scripts that no rule could match."""
 
 from collections.abc import Callable
 from itertools import pairwise

@@ -77,7 +77,7 @@ class _Tree:
                 yield self.visit(child, outer)
 
     def _list(self, node: Node, outer: Command) -> Step:
-        # The grammar hangs the redirects of a list's last command on the whole list.
+        # In `a && b > file` the grammar attaches the redirect to the list, but it is only b's.
         children = node.named_children
         for child in children[:-1]:
             yield self.visit(child, outer._replace(redirects=()))
@@ -212,7 +212,7 @@ class _Tree:
         yield self.run.call(command)
 
     def _script_on_stdin(self, node: Node, shell: Command) -> Step:
-        """Run a shell's input, on its own lines if it is a here-document."""
+        """Runs the script on a shell's stdin. In a here-document, line numbers are kept."""
         line_end = self.words.source.find(b"\n", node.start_byte, node.start_byte + _MAX_LINE)
         if not re.search(rb"(?<!<)<<[^<]", self.words.source[node.start_byte : max(line_end, 0)]):
             yield self.run.execute(shell)
@@ -243,8 +243,8 @@ class _Tree:
         scope, variable = self.run.scope, node.child_by_field_name("variable")
         values = [field for item in items for field in self.words.fields(item)]
         body = node.child_by_field_name("body")
-        # All values in one round would shift the arguments after the variable, so that is only
-        # for when the budget, which keeps nested loops linear, has run out.
+        # Visit the body once per value. When the budget that keeps nested loops linear runs out,
+        # visit it once with all values, though that shifts the arguments after the variable.
         cost = (node.end_byte - node.start_byte) * len(values)
         rounds = [[value] for value in values] if 0 < cost <= scope.loop_budget else [values]
         scope.loop_budget -= cost

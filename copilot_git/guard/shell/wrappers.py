@@ -70,7 +70,7 @@ _WRAPPERS = {
     }.items()
     for name in names.split()
 }
-# These matter to a team's rules in their own right, so they are listed beside what they run.
+# A team's rule may match these wrappers themselves, so they are listed along with what they run.
 _VISIBLE = frozenset({"ssh", "heroku", "pnpm", "yarn", "git"})
 _GROUPS = ("compose", "container", "tool", "compute")
 # Programs that take a script as the value of an option.
@@ -201,7 +201,7 @@ def _folder_of(command: Command, wrapper: _Wrapper) -> str:
 
 
 def _outside(words: Sequence[str], container: Command) -> Sequence[str]:
-    """The words, with each folder that the container mounts under its name on the host."""
+    """Replaces container paths with host paths: after `-v ~/a:/data`, `/data` becomes `~/a`."""
     for mount in container.values("-v", "--volume")[:8]:
         host, _, inside = mount.removesuffix(":rw").partition(":")
         if re.fullmatch(_HOST_FOLDER, host) and re.fullmatch(r"(/[\w-]+)+", inside):

@@ -70,7 +70,8 @@ def _date(value: Any) -> Any:
 def _task(page: Page, folder: str, statuses: dict[str, str]) -> Row:
     row = _row(page, TASK)
     agent, written = row.values["agent"], row.values["status"]
-    if isinstance(agent, str) and agent.startswith("["):  # [@a, @b] is not YAML, but is written
+    # `[@a, @b]` occurs in these files. It is not valid YAML, so it arrives as text.
+    if isinstance(agent, str) and agent.startswith("["):
         row.values["agent"] = [name.strip(" '\"") for name in agent.strip("[]").split(",")]
     known = task_status(written)
     status = known or statuses.get(fold(str(written)))
@@ -85,7 +86,7 @@ def _task(page: Page, folder: str, statuses: dict[str, str]) -> Row:
 
 
 def _board_statuses(root: Path) -> dict[str, str]:
-    """A project names its own columns. Work enters at the first and ends at the last."""
+    """Maps the board's columns to statuses: first pending, last completed, others in progress."""
     for file in (root / "config.yml", root / "config.yaml", root.parent / "backlog.config.yml"):
         try:
             names = header.parse(decode(file.read_bytes())[0])["statuses"].value

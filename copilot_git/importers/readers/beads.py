@@ -61,7 +61,7 @@ def _task(place: str, columns: dict[str, Any]) -> list[Row]:
     if row.values["priority"] == _BACKLOG_PRIORITY:
         row.translate("priority", 3)
     if links:
-        # The other types of link hold no work up. They stay in the list, with who made each.
+        # Only `blocks` and `parent-child` links have fields here, so the full list is kept too.
         row.extra["dependencies"] = links
         row.values["depends_on"] = _targets(links, "blocks")
         row.values["parent"] = next(iter(_targets(links, "parent-child")), row.values["parent"])

@@ -39,7 +39,7 @@ def open_tables(path: Path) -> Iterator[Tables]:
 
 
 def skip_the_rest(source: Source, tables: Tables) -> None:
-    """Accounts for the tables that the reader did not take."""
+    """Reports as skipped each row of the tables that the reader did not use."""
     for table, rows in tables.items():
         for number, columns in enumerate(rows, 1):
             place = f"{source.name}:{table}/{columns.get('id', number)}"
@@ -77,5 +77,5 @@ def _rows(connection: sqlite3.Connection, table: str) -> Iterator[dict[str, Any]
 
 
 def _text(value: Any) -> Any:
-    """Bytes that are not UTF-8 stay marked as such, so that only their row is refused."""
+    """Keeps invalid UTF-8 as surrogates, so that only that row is refused, not the database."""
     return value.decode(errors="surrogateescape") if isinstance(value, bytes) else value

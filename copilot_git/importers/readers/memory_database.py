@@ -56,7 +56,7 @@ def _memories(initiative: Row, memory_type: str) -> Iterator[Row]:
         values = {"id": derived_id(MEMORY, initiative.id, memory_type, number), "type": memory_type}
         values |= {"initiative": initiative.id, "created": created or ""}
         yield Row(f"{initiative.place}, {memory_type} {number}", MEMORY, values, text, extra)
-        # The list has no times, so these keep its order.
+        # The items have no times. Dating each 1 ms after the last keeps their order.
         created = times.just_after(created)
 
 

@@ -50,7 +50,7 @@ def _add_dependency(source: Source, tasks: dict[str, Row], columns: dict[str, An
 
 
 def _fill_from_file(row: Row, folder: Path) -> None:
-    """The stored path is absolute: it goes stale, and could name any file on this machine."""
+    """Reads `wp/ID.md`. The row's absolute `file_path` may be stale, or name any file at all."""
     name = f"wp/{row.id.removeprefix('WP-')}.md"
     try:
         data = WorkTree(folder).read(name) if re.fullmatch(r"WP-[\w-]+", row.id) else None

@@ -14,7 +14,8 @@ from copilot_git.store.record import Record
 from copilot_git.store.store import Store
 
 _NEARBY_LINES = 3
-# The share of the shorter remark's words that the other must have, when near it and when unplaced.
+# The share of the shorter remark's words that two remarks need in common to be merged: when their
+# lines are close, and when either has no line number.
 _ALIKE_NEARBY, _ALIKE_UNPLACED = 0.3, 0.7
 _COMMON_WORDS = frozenset(
     ("the", "and", "for", "not", "this", "that", "with", "when", "are", "can", "use", "from", "has")
@@ -23,7 +24,7 @@ _COMMON_WORDS = frozenset(
 
 @dataclass(frozen=True)
 class Finding:
-    """It has the gravest severity given. `also` keeps the other reviewers' wordings."""
+    """One fault, with the highest severity that any reviewer gave. `also` has other wordings."""
 
     severity: str
     path: str | None

@@ -14,7 +14,7 @@ _WORD = "|".join((*SEVERITIES, *_SYNONYMS))
 _ITEM = r"[ \t]*(?:[-*+]|\d+[.)])[ \t]+|\|"
 _PATH = r"[\w@./\\\[\]-]*\w\.[A-Za-z]\w*|[\w./-]+(?=:\d)"
 _LINE = r"(?::|#L|`?,? \(?lines? )(\d{1,9})(?:[-:]L?\d+)?\)?"
-# Set off by a mark or a location: "High memory use" and "low-level" start with no severity.
+# A severity needs punctuation or a location after it, so "High memory use" does not match.
 _SEVERITY = rf"(?i)[^\w\[(]*[\[(]?({_WORD})(?:[\])]|\*\*| *[:|]| +[-–—] | +(?=`?\S+:\d))"
 _SEPARATORS = " \t:|*-–—,"
 

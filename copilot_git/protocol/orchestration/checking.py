@@ -10,12 +10,12 @@ from copilot_git.store.store import Store
 
 
 def check_merge(store: Store, commit: str) -> None:
-    """Raises Refused. An allowance counts if the stream or the target committed it."""
+    """Raises Refused. Uses the merge commit's settings, so either side's allowances apply."""
     root = store.repository.root
     guard = guard_at(root, commit) or store.settings.guard
     report = scan_changes(root, guard, {"": changes.between(root, f"{commit}^", commit)})
     secrets.enforce(report, store.warn, "nothing was committed", "")
-    # Two sound edits of one record can merge into an unsound one, such as a key given twice.
+    # Two valid edits of one record can merge into an invalid file, such as one with a key twice.
     joined = changes.commit_changes(root, [commit], STORE_FOLDER).get(commit, [])
     if paths := {change.path for change in joined}:
         found = lint(store.records_at(commit), store.settings).problems

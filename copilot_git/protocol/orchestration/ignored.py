@@ -34,7 +34,7 @@ def _is_replaceable(place: Path, at_home: Path) -> bool:
             return True
         if place.is_dir():
             return all(_is_replaceable(each, at_home / each.name) for each in place.iterdir())
-        # A link at home may lead to this very file.
+        # If `at_home` is a symlink to this file, it is not a copy.
         return not place.samefile(at_home) and filecmp.cmp(place, at_home, shallow=False)
     except OSError:
         return False

@@ -93,7 +93,7 @@ def merge_streams(store: Store, references: Sequence[str] = (), *, keep: bool = 
 
 
 def _states(store: Store) -> dict[str, StreamState]:
-    # From a store that is closed again: Windows cannot remove a worktree whose cache is open.
+    # Close the store at once: Windows cannot remove a worktree whose cache is open.
     with at_home(store) as home:
         return {each.id: each for each in Survey(home).streams}
 

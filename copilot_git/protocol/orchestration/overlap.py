@@ -22,7 +22,7 @@ class Overlap:
 def overlaps(
     root: Path, files: Mapping[str, Iterable[str]], upstream: Mapping[str, set[str]]
 ) -> list[Overlap]:
-    """Both are by stream name. `upstream` holds all that a stream follows, however indirectly."""
+    """`files` and `upstream` (all direct and indirect dependencies) are keyed by stream name."""
     matcher = cache(planned_files.matcher)
 
     @cache

@@ -68,7 +68,7 @@ def _tasks_of_no_stream(store: Store) -> list[StreamTask]:
 
 
 def _activity(store: Store, streams: list[StreamState], only: str | None) -> list[LogEntry]:
-    """Newest first. A worktree's log files are nowhere else until they merge."""
+    """The latest log entries, newest first, including those not yet merged from worktrees."""
     entries = read_log(store, stream=only, limit=_ENTRIES)
     for stream in streams:
         if stream.worktree:

@@ -143,7 +143,7 @@ def _named(tasks: list[PlannedTask], task: PlannedTask, name: str) -> list[int]:
 
 
 def _refuse_cycles(plan: Plan) -> None:
-    """Streams merge whole, so they need an order even where their tasks have one."""
+    """A stream merges as a whole, so streams must not form a cycle even if their tasks do not."""
     names = [plan.streams[task.stream].name for task in plan.tasks]
     streams: dict[str, list[str]] = {name: [] for name in names}
     for name, needs in zip(names, plan.needs, strict=True):

@@ -28,7 +28,7 @@ TARGETS = "stream-targets"
 
 
 class PlanNotCommitted(Conflict):
-    """The one refusal that `commit_plan` overcomes."""
+    """The plan has uncommitted files. Calling again with `commit_plan=True` commits them."""
 
 
 @dataclass(frozen=True)
@@ -91,7 +91,7 @@ def start_streams(
 
 
 def _is_live(stream: StreamState, *, named: bool) -> bool:
-    """One that has begun with no branch is being worked on elsewhere, so it must be asked for."""
+    """A running stream with no branch is worked on elsewhere, so it is launched only by name."""
     if stream.status in ("running", "blocked"):
         return bool(stream.branch) or (named and not stream.waits_for)
     return stream.status == "ready"
@@ -112,7 +112,7 @@ def _refuse_strange_branch(store: Store, stream: StreamState) -> None:
 def _commit_plan(
     store: Store, streams: list[StreamState], target: str, allowed: bool
 ) -> str | None:
-    """A plan that was copied into the worktrees would conflict at the merge."""
+    """Makes sure that the plan is committed. A copy in each worktree would conflict on merge."""
     records = _plan_records(store, streams)
     paths = {record.path for record in records}
     logs = tuple(f"{ids.log_folder(record.id)}/" for record in records)

@@ -72,7 +72,7 @@ def target_branch(repository: Repository, verb: str) -> str:
 
 
 class Survey:
-    """Looks once, so make a new one after a change. `streams` are in dependency order."""
+    """A snapshot of all streams, in dependency order. Make a new one after any change."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
@@ -97,7 +97,7 @@ class Survey:
         return [each for each in self.streams if each.id in wanted or not wanted]
 
     def overlaps(self, among: Iterable[StreamState]) -> list[overlap.Overlap]:
-        """Between one of these and any stream that could be under way at the same time."""
+        """Files that one of these streams shares with any stream that could run beside it."""
         files = {
             each.name: self._files[each.id] for each in self.streams if each.status != "merged"
         }
@@ -173,7 +173,7 @@ class Survey:
         return list(tasks.values())
 
     def _needs(self, stream: Record, tasks: list[Record]) -> tuple[list[str], list[str]]:
-        """The streams that it depends on, and what of all it needs is not completed here."""
+        """The streams that it depends on, and the streams or tasks that it still waits for."""
         find = self._store.records.find
         streams, awaited = set(), set()
         for task in tasks:
@@ -187,7 +187,7 @@ class Survey:
                 if task["status"] not in CLOSED and not (
                     needed and needed["status"] == "completed"
                 ):
-                    # Merging its stream would not complete a cancelled task.
+                    # Name a cancelled task itself: merging its stream would not end the wait.
                     is_coming = owner and needed and needed["status"] != "cancelled"
                     awaited.add(owner.title if owner and is_coming else reference)
         return sorted(streams), sorted(awaited)
@@ -211,7 +211,7 @@ def _status(stream: Record, counts: Counter[str], started: bool, landed: bool, w
 
 
 def _upstream(direct: dict[str, list[str]]) -> dict[str, set[str]]:
-    """All that each stream follows. One always has more than any stream that it follows."""
+    """Each stream's direct and indirect dependencies. Sorting by their count puts them in order."""
     closed = {}
     for name in direct:
         found: set[str] = set()

@@ -19,7 +19,7 @@ _PLAIN_NAME = r"(?!(?i:con|prn|aux|nul|com\d|lpt\d)$)[A-Za-z0-9][A-Za-z0-9_-]{0,
 
 
 def place_name(stream: Record) -> str:
-    """The stream's name if every file system, git and shell take it as it is, else its id too."""
+    """The name for a stream's folder and branch: its title if safe, else a slug with its id."""
     if re.fullmatch(_PLAIN_NAME, stream.title):
         return stream.title
     words = re.findall(r"[A-Za-z0-9]+", f"{stream.title[:40]} {stream.id}")
@@ -87,7 +87,7 @@ def _hide_from_git(repository: Repository) -> None:
     (repository.root / _FOLDER).mkdir(parents=True, exist_ok=True)
     if not is_hidden():
         exclude(repository, [f"{_FOLDER}/"])
-    # A .gitignore that takes .claude/ back in outranks the exclude file.
+    # A `!` rule for .claude/ in a .gitignore overrides .git/info/exclude.
     inner = repository.root / _FOLDER / ".gitignore"
     if not is_hidden() and not inner.exists():
         write_atomically(inner, b"*\n")

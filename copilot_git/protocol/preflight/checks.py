@@ -17,7 +17,7 @@ from copilot_git.store.store import Store
 from copilot_git.tasks.board import CLOSED, Board
 from copilot_git.tasks.leases import claim_entries
 
-# These read and write documents, so an environment that cannot run the code does not stop them.
+# Agents that only work on documents. For them a broken environment is a warning, not a stop.
 _PLANNERS = ("ta", "sd", "uxd", "uids", "cw", "cco", "kc", "doc", "sec", "cr")
 _MANY_BLOCKED = 2
 _COMMIT_FIRST = "Tell the user and suggest a commit or a stash; go on if they accept the changes."
@@ -71,7 +71,7 @@ def preflight(store: Store, reference: str | None = None, *, agent: str | None =
 
 
 def _worked_on_since(board: Board, task: Record) -> str | None:
-    """Each agent of a chain claims anew, and what the earlier ones wrote is still the task's."""
+    """When work on the task began: the first of its latest consecutive claims, by any agent."""
     lease = board.lease(task)
     if not lease or not lease.is_held_here(board.store):
         return None

@@ -20,7 +20,11 @@ _LISTS = ("work_products", "seen", "tasks")
 
 
 class Move(NamedTuple):
-    """`work_products` passed a stage. `seen` lists all that were new, so that none counts twice."""
+    """One logged step of a run.
+
+    `work_products` are those that completed the stage. `seen` lists all stored since the previous
+    move, so that a later stage cannot count them as its own.
+    """
 
     name: str
     after: str | None
@@ -115,7 +119,7 @@ def replay(store: Store, task: Record) -> Position | None:
         taken = _preferred([m for m in moves if m.after in heads and position.allows(m)])
         if taken:
             position.apply(_joined(taken))
-    # Work done on the branch that lost must not pass a stage of the one that won.
+    # Mark the work products of discarded moves as seen, so that they cannot complete a stage.
     position.seen.update(each for move in moves for each in move.seen)
     position.set_aside = [move.id for move in moves]
     return position

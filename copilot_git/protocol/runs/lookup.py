@@ -43,7 +43,7 @@ def records_of(store: Store, products: list[str]) -> list[Record]:
 
 
 def specifications(store: Store, position: Position) -> list[Record]:
-    """Those of the design stages that have been passed, without any that a change replaced."""
+    """The accepted specifications of finished design stages, without replaced versions."""
     stages = enumerate(position.plan.stages[: position.at])
     designed = [at for at, stage in stages if stage.product_type == "specification"]
     return records_of(store, [each for at in designed for each in position.products.get(at, ())])
@@ -68,7 +68,7 @@ def new_products(store: Store, task: Record, position: Position | None) -> list[
 
 
 def delivered(position: Position, products: list[Record]) -> list[Record]:
-    """Those that are the stage's: by its agent, or by no named agent and of its type."""
+    """The current stage's products: by its agent or, if they name no agent, of its type."""
     stage = position.stage
 
     def belongs(product: Record) -> bool:

@@ -28,7 +28,7 @@ from copilot_git.tasks import leases
 from copilot_git.tasks.board import CLOSED
 from copilot_git.tasks.editing import create_task, update_task
 
-# Without these there is no result, or no check of it, so only a user at a checkpoint skips them.
+# These agents make or check the result, so they can be skipped only by a user at a checkpoint.
 _ESSENTIAL = ("me", "qa", "sec")
 
 
@@ -163,7 +163,7 @@ def _require_checkpoint(run: Position) -> None:
 def _log(
     store: Store, task: Record, run: Position | None, name: str, details: str, **facts: Any
 ) -> None:
-    """Also applies the move to `run`."""
+    """Writes the move to the task's log, and applies it to `run`."""
     seen = [product.id for product in lookup.new_products(store, task, run)]
     said = {"move": name, "after": run.last_move if run else None, "seen": seen, **facts}
     metadata = json.dumps({key: value for key, value in said.items() if value not in (None, [])})
@@ -183,8 +183,8 @@ def _update_task(store: Store, run: Position) -> None:
         if run.products and not run.plan.design_only and "me" not in skipped:
             update_task(store, run.task.id, status="completed")
     elif not run.awaits_approval:
-        # The user's move answers a block, and no agent can claim a task in either state.
+        # No agent can claim a completed or blocked task, so the move reopens it.
         if run.task["status"] in ("completed", "blocked"):
             update_task(store, run.task.id, status="pending")
-        # The last agent's claim would keep the next one out.
+        # Assign the claim to the next agent, or the previous agent's claim would lock it out.
         leases.renew(store, run.task, assignee=run.stage.agent)

@@ -28,7 +28,7 @@ _NAME = r"\w[\w.:/@-]{0,79}"
 
 
 class Stage(NamedTuple):
-    """`models` has one entry for each copy of the agent that works, and must deliver, at once."""
+    """One copy of the agent runs on each of `models`, in parallel, and each must deliver."""
 
     agent: str
     name: str

@@ -1,4 +1,4 @@
-"""Keeps the line from each specification to the tasks that carry it out."""
+"""Links each specification to the tasks that implement it."""
 
 from copilot_git.protocol.runs.history import Position
 from copilot_git.protocol.runs.lookup import specifications, tasks_of

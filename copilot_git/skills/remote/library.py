@@ -78,7 +78,7 @@ class Library:
 
             found = _select(connection, _FETCH, {"name": name, "size": MAX_SKILL_BYTES + 1})
             for skill in found:
-                # A role that may only read still gets its skill.
+                # Recording the use is optional: a read-only database role must still get the skill.
                 with contextlib.suppress(psycopg.DatabaseError), connection.transaction():
                     connection.execute(_USE, (skill.name, LIBRARY, self._project_hash))
             return found
@@ -113,7 +113,7 @@ class Library:
             raise Conflict(f"the library has another '{skill.name}'; add --replace to overwrite it")
 
     def _run(self, work: Callable[["Connection[Any]"], _Result]) -> _Result:
-        """In one transaction."""
+        """Connects and runs `work` in one transaction, within the timeout."""
         try:
             import psycopg
         except ImportError:
@@ -122,7 +122,7 @@ class Library:
         def connect_and_work() -> _Result:
             seconds = math.ceil(self._timeout) + 1
             with psycopg.connect(self.address, connect_timeout=seconds) as connection:
-                # Not a start-up option, which connection poolers refuse.
+                # Set by a query, since connection poolers refuse it as a start-up option.
                 limit = "SELECT set_config('statement_timeout', %s, true)"
                 connection.execute(limit, (f"{seconds}s",))
                 return work(connection)
@@ -135,7 +135,7 @@ class Library:
             raise SourceFailed(f"{cause}; check the server and POSTGRES_URL") from None
 
     def _check_address(self) -> None:
-        """The driver's own complaints about a mangled address quote the password."""
+        """Rejects a malformed address early, since psycopg's own error would quote the password."""
         from psycopg import ProgrammingError
         from psycopg.conninfo import conninfo_to_dict
 

@@ -21,7 +21,7 @@ def screened(store: Store, fetched: RemoteSkill) -> tuple[Skill, str]:
     Raises SourceFailed if it is another skill than was listed, or has a command that is blocked.
     """
     guard = store.settings.guard
-    # A stranger's comment must not exempt the stranger's own line.
+    # Disable `guard:allow` comments, or a remote skill could exempt its own lines.
     text = re.sub("|".join(map(re.escape, ALLOW_COMMENTS)), "[ignored]", fetched.text)
     try:
         page = split_text(text)

@@ -41,7 +41,7 @@ class RemoteSource(Protocol):
 
 
 def within(seconds: float, work: Callable[[], _Result]) -> _Result:
-    """A limit on the whole: a socket's timeout covers neither a name look-up nor a slow trickle."""
+    """Runs `work` with an overall deadline. A socket timeout misses DNS and slow responses."""
     from concurrent.futures import Future
 
     outcome: Future[_Result] = Future()

@@ -24,7 +24,7 @@ _EVERY_DOCUMENT = Harm(
 )
 _FLUSHES = Harm("database", "deletes every key", "redis-cli DEL KEY", catastrophic=True)
 
-# A name that says that the data is made to be thrown away.
+# A name that marks data as disposable, such as `app_test` or `tmp`.
 SCRATCH = (
     r"(?i:(?!\S*prod(uction)?(\b|_))"
     r"(\S{0,80}[_./:=-])?(test(s|ing|db)?|te?mp|scratch|ci|e2e|memory:)([_.\d-]\S*)?)"

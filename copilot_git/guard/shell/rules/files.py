@@ -23,7 +23,7 @@ _PRIVATE = (
     places.PROJECT,
     places.REPOSITORY,
 )
-# Images and CI jobs routinely take over these.
+# Dockerfiles and CI jobs routinely chown or chmod these.
 _SHARED_PREFIXES = ("/usr/local", "/opt", "/mnt", "/srv", "/nix", "/var/lib/", "/etc/")
 
 

@@ -37,7 +37,7 @@ _HOOKS_OFF = {
     "OVERCOMMIT_DISABLE": ("1",),
 }
 _NO_HOOKS = r"|nul|/dev/null|/tmp(/\w+)?|\S*(no-?hooks|none|nonexistent|empty|disabled)\S*"
-# Shared by convention, whatever the settings protect.
+# Branches that are protected even if the settings do not list them.
 _LONG_LIVED = ("develop", "trunk", "production", "prod", "release", "release/*")
 _WHOLE_TREE = frozenset({".", "*", "./*", ":", ":/.", ":/*", ":(top)", "..", "../..", START})
 

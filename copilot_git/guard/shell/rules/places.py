@@ -93,7 +93,7 @@ _PLACES = (
     (r"\.", PROJECT),
     (r"\.\.(/\.\.)*", PARENT),
 )
-# Images routinely empty these, but the folder itself has to stay.
+# Dockerfiles routinely empty these, so only deleting the folder itself is refused.
 _MAY_BE_EMPTIED = re.compile(r"/var/log|/(var/www|srv)/\w+")
 _IN_REPOSITORY = (
     (r"\.git(/(objects(/pack|/\?\?)?|refs(/heads|/tags)?|logs|modules))?", REPOSITORY),
@@ -136,7 +136,8 @@ def _if_variables_are_empty(cwd: str, word: str) -> Place | None:
         return None
     emptied = _VARIABLE.sub("", word)
     place = _lookup(resolve(_VARIABLE.sub("", cwd), emptied)) if emptied else None
-    # FOLDER/$NAME is the usual way to name one entry, so only the worst outcomes count.
+    # `FOLDER/$NAME` is the usual way to name one entry, so it counts only if an empty NAME would
+    # leave the root or a home folder.
     names_entry = word.endswith("}")
     feared = (ROOT, HOME) if names_entry else (ROOT, HOME, SYSTEM, PROJECT)
     return UNSET if place in feared else None
