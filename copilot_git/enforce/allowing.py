@@ -31,7 +31,9 @@ def allow(store: Store, fingerprint: str, reason: str) -> Allowed:
     if not reason.strip("."):
         raise Invalid("the reason is missing; say why the finding is harmless, for the reviewer")
     in_reason = Report(store.settings.guard.scan_text(reason))
-    secrets.enforce(in_reason, store.warn, "nothing was allowed", "Leave it out of the reason.")
+    secrets.enforce(
+        in_reason, store.warn, outcome="nothing was allowed", remedy="Leave it out of the reason."
+    )
     with store.batch() as batch:
         text, encoding = decode(store.tree.read(CONFIG_PATH) or b"")
         listed = _allowances(text)

@@ -28,14 +28,14 @@ def scan_changes(folder: Path, guard: Guard, changes: Mapping[str, Sequence[File
     # A move shows as a deletion and an addition. What the deleted file held is not a new finding.
     @cache
     def deleted(commit: str) -> list[_Version]:
-        return [old for each in changes[commit] if not each.after for old in _olders(each)]
+        return [old for each in changes[commit] if not each.after for old in _old_versions(each)]
 
-    earlier = [old for _, change, _ in flagged for old in _olders(change)]
+    earlier = [old for _, change, _ in flagged for old in _old_versions(change)]
     earlier += [old for commit in {each[0] for each in flagged} for old in deleted(commit)]
     known = _inspect(folder, guard, [old for old in earlier if old not in inspected]) | inspected
     findings: list[Finding] = []
     for commit, change, version in flagged:
-        before = (known[old] for old in [*_olders(change), *deleted(commit)])
+        before = (known[old] for old in [*_old_versions(change), *deleted(commit)])
         findings += (in_commit(each, commit) for each in inspected[version].report(before).findings)
     skipped = (each for inspection in inspected.values() for each in inspection.skipped)
     return Report(findings, list(dict.fromkeys(skipped)))
@@ -48,7 +48,7 @@ def in_commit(finding: Finding, commit: str) -> Finding:
     return finding._replace(message=f"{finding.message} {place} commit {commit[:10]}.")
 
 
-def _olders(change: FileChange) -> list[_Version]:
+def _old_versions(change: FileChange) -> list[_Version]:
     return [(change.path, blob) for blob in change.before]
 
 

@@ -25,7 +25,9 @@ _SCISSORS = r"(?m)^\S+ -{24} >8 -{24}\r?$"
 
 def staged_changes(repository: Repository) -> list[FileChange]:
     head = repository.find_commit("HEAD")
-    return changes.staged_changes(repository.root, [head, *_merged(repository)] if head else [])
+    return changes.staged_changes(
+        repository.root, [head, *_merge_heads(repository)] if head else []
+    )
 
 
 def scan_staged(repository: Repository, guard: Guard, staged: Sequence[FileChange]) -> Report:
@@ -86,7 +88,7 @@ def _is_ours(path: str) -> bool:
     return path == CONFIG_PATH or (path.startswith(f"{STORE_FOLDER}/") and bool(kind_of(path)))
 
 
-def _merged(repository: Repository) -> list[str]:
+def _merge_heads(repository: Repository) -> list[str]:
     """The other parents of a merge that is under way."""
     file = repository.git_dir / "MERGE_HEAD"
     if file.is_file():

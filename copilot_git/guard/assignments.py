@@ -21,8 +21,19 @@ _MESSAGE = (
     "Keep it in an environment variable or a secret store, and rotate it if it was shared."
 )
 _KEYWORDS = (
-    *("pass", "pwd", "secret", "token", "key", "auth", "cred", "bearer", "sig=", "_pw"),
-    *("_pat", "psk", "_cookie"),
+    "pass",
+    "pwd",
+    "secret",
+    "token",
+    "key",
+    "auth",
+    "cred",
+    "bearer",
+    "sig=",
+    "_pw",
+    "_pat",
+    "psk",
+    "_cookie",
 )
 
 _CLOSE = r"(?:[ ]\([\w ]{1,20}\)|\\*[\"'`]|\*\*|[\])]){0,3}"
@@ -148,7 +159,8 @@ def _is_secret_in_sentence(value: str, holds: Holds) -> bool:
     """With only a space after the name, the value could as well be a commit or an id."""
     if re.fullmatch(f"[0-9a-f]{{7,12}}|[0-9a-f]{{40}}|{_UUID}", value) or not is_random(value):
         return False
-    return (holds is Holds.PASSWORD or len(value) >= 20) and _is_secret(value, holds, False)
+    is_long_enough = holds is Holds.PASSWORD or len(value) >= 20
+    return is_long_enough and _is_secret(value, holds, is_literal=False)
 
 
 @lru_cache(_REMEMBERED)

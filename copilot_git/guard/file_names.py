@@ -36,7 +36,7 @@ _KINDS = (
         ("id_", "ssh", "_rsa", "_ed25519", ".ppk"),
         r"/(?:id_(?:rsa|dsa|ecdsa|ed25519)[^/]*|ssh_host_\w+_key|[\w-]+_(?:rsa|ed25519)|[^/]+\.ppk"
         r"|\.ssh/(?!config|known_hosts|authorized_|allowed_signers|environment|rc$)[^/.]+)$",
-        r"\A#!",
+        harmless=r"\A#!",
     ),
     FileKind(
         "a private key",
@@ -44,7 +44,7 @@ _KINDS = (
         r"(?:\.key|\.p8|(?:key|priv|secret|secring)[^/]*\.(?:pem|der|asc|gpg)(?<!keyring\.gpg)"
         r"|/(?!ca\b|[^/]*(?:cert|crt|chain|bundle|csr|crl|dhparam|root|[._-]ca\b))[^/]+\.pem"
         r"|/\.gnupg/private-keys-v1\.d/.+)$",
-        _PUBLIC_MATERIAL,
+        harmless=_PUBLIC_MATERIAL,
     ),
     FileKind(
         "a keystore",
@@ -59,8 +59,22 @@ _KINDS = (
     FileKind(
         "a credentials file",
         (
-            *("netrc", "pass", ".cnf", ".s3cfg", "credentials", ".vault", ".boto", ".docker"),
-            *("shadow", "hosts.yml", "auth.json", "token", "/sso/", "npmrc", "yarnrc", "pypirc"),
+            "netrc",
+            "pass",
+            ".cnf",
+            ".s3cfg",
+            "credentials",
+            ".vault",
+            ".boto",
+            ".docker",
+            "shadow",
+            "hosts.yml",
+            "auth.json",
+            "token",
+            "/sso/",
+            "npmrc",
+            "yarnrc",
+            "pypirc",
             "/.m2/",
         ),
         r"/(?:[._]netrc|\.pgpass|pgpass\.conf|\.my(?:login)?\.cnf|\.htpasswd|\.password|\.s3cfg"
@@ -77,7 +91,7 @@ _KINDS = (
         r"|secrets[._-](?:prod\w*|dev\w*|staging|local))\.(?:json|ya?ml|toml|ini|csv|txt|properties)"
         r"|(?:client_secret|[^/]*service[_-]?account|[^/]*firebase-adminsdk)[^/]*\.json"
         r"|secrets?(?:\.auto)?\.tfvars)$",
-        _NO_PLAIN_VALUES,
+        harmless=_NO_PLAIN_VALUES,
     ),
     FileKind("a Terraform state file", (".tfstate",), r"\.tfstate(?:\.backup)?$"),
 )

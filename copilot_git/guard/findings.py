@@ -72,7 +72,9 @@ def secret_fingerprint(value: str) -> str:
 
     value = compact(value)
     rounds = _STRETCH_ROUNDS if len(value) < _GUESSABLE_LENGTH else 1
-    digest = hashlib.pbkdf2_hmac("sha256", _encode(value), b"copilot-git guard", rounds)
+    digest = hashlib.pbkdf2_hmac(
+        "sha256", _encode(value), salt=b"copilot-git guard", iterations=rounds
+    )
     return digest.hex()[:FINGERPRINT_LENGTH]
 
 

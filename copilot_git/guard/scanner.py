@@ -79,7 +79,7 @@ class Guard:
 
     def destructive_push(self, message: str, subject: str) -> list[Finding]:
         """The finding for a push that harms a protected branch, unless it is off or allowed."""
-        return self._finding(DESTRUCTIVE_COMMAND, "", 0, message, subject)
+        return self._finding(DESTRUCTIVE_COMMAND, path="", line=0, message=message, subject=subject)
 
     def scan_command(self, command: str, site: "Site | None" = None) -> list[Finding]:
         """What a shell command would destroy or expose, and the team's command rules.
@@ -99,7 +99,9 @@ class Guard:
         for run in dict.fromkeys(simple_commands(command)) if rules else ():
             for rule in rules:
                 if rule.pattern.search(run):
-                    findings += self._finding(rule.id, "", 1, rule.message, subject=run)
+                    findings += self._finding(
+                        rule.id, path="", line=1, message=rule.message, subject=run
+                    )
         return findings
 
     def _script_findings(self, path: str, text: str) -> list[Finding]:
@@ -167,7 +169,7 @@ class Guard:
         return [
             finding
             for rule, message in objections
-            for finding in self._finding(rule, path, 1, message, subject=posix)
+            for finding in self._finding(rule, path=path, line=1, message=message, subject=posix)
         ]
 
     def _finding(

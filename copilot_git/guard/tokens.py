@@ -29,7 +29,7 @@ def find_tokens(text: str) -> Iterator[Secret]:
     for kind, (mark, pattern) in UNPREFIXED_FORMATS.items():
         if mark in joined and _compile(pattern).search(joined):
             for match in _compile(pattern).finditer(text):
-                if _starts_word(text, match.start()) and _is_live(match[0]):
+                if _starts_word(text, match.start()) and _looks_real(match[0]):
                     yield _secret(*match.span(), kind)
 
 
@@ -42,7 +42,7 @@ def _after_prefix(text: str, prefix: str, kind: str) -> Iterator[Secret]:
             resume = match.end()
             span = match.span("secret") if match.lastgroup else (start, resume)
             body = match["secret"] if match.lastgroup else match[0]
-            if _is_live(body) and not _is_inside_blob(text, start, prefix):
+            if _looks_real(body) and not _is_inside_blob(text, start, prefix):
                 yield _secret(*span, kind)
         start = text.find(prefix, resume)
 
@@ -67,7 +67,7 @@ def _is_inside_blob(text: str, start: int, prefix: str) -> bool:
     return before.replace("+", "").replace("/", "").isalnum()
 
 
-def _is_live(body: str) -> bool:
+def _looks_real(body: str) -> bool:
     if is_sample(body):
         return False
     # About 1 in 70 random upper-case keys passes `reads_as_words`. So such a key counts as a

@@ -17,8 +17,21 @@ _FOLLOWERS = (
     " w:aehinors x:ceipt y:enpst z:ae"
 )
 _SAMPLE_MARKS = (
-    *("example", "sample", "dummy", "placeholder", "redacted", "changeme", "notreal", "replace"),
-    *("xxxxx", "00000000", "deadbeef", "***", "...", "…", "•••"),
+    "example",
+    "sample",
+    "dummy",
+    "placeholder",
+    "redacted",
+    "changeme",
+    "notreal",
+    "replace",
+    "xxxxx",
+    "00000000",
+    "deadbeef",
+    "***",
+    "...",
+    "…",
+    "•••",
 )
 _STAND_IN_WORDS = (
     "your|my|the|a|an|some|this|insert|enter|put|add|paste|replace|change|with|me|it|goes|here|not"

@@ -58,7 +58,7 @@ class Plan:
         self._store = store
         self._source = source
         self._here: dict[str, dict[Slot, Record | str]] = {}
-        self._given_up: dict[str, set[str]] = {}
+        self._former_ids: dict[str, set[str]] = {}
         self._taken: set[Slot] = set()
         self._named: dict[Slot, list[Step]] = {}
         self._streams: dict[Slot, Step] = {}
@@ -95,7 +95,7 @@ class Plan:
             return False
         wanted = slot(kind, reference)
         self._occupied(kind)
-        was_shared = wanted[2] in self._given_up[kind.name]
+        was_shared = wanted[2] in self._former_ids[kind.name]
         return was_shared or wanted in self._refused or not self._source.links_outward
 
     def records(self, kind: Kind) -> Iterator[Record]:
@@ -108,13 +108,13 @@ class Plan:
         """The ids in use. A record on disk is held as its path, in a tenth of the memory."""
         if kind.name not in self._here:
             here = self._here[kind.name] = {}
-            given_up = self._given_up[kind.name] = set()
+            former_ids = self._former_ids[kind.name] = set()
             for each in self.records(kind):
                 subject = ids.subject_of(each.path) if kind is EVENT else ""
                 is_staged = self._store.records.staged.get((kind.name, each.key)) is each
                 here[slot(kind, each.id, subject)] = each if is_staged else each.path
                 if old_id := each.imported("id"):
-                    given_up.add(ids.key_of(kind, old_id))
+                    former_ids.add(ids.key_of(kind, old_id))
         return self._here[kind.name]
 
     def _holder(self, kind: Kind, wanted: Slot) -> Record | None:

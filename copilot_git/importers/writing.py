@@ -42,7 +42,11 @@ class Writer:
             return
         values["imported"] = {**imported, "origin": step.origin, "digest": step.digest}
         values["created"] = row.values.get("created") or created
-        about = Record(TASK, "", {"id": step.subject}, {}, "") if row.kind is EVENT else None
+        about = (
+            Record(TASK, path="", fields={"id": step.subject}, extra={}, body="")
+            if row.kind is EVENT
+            else None
+        )
         self._batch.create(row.kind, row.values | values, row.body, extra=row.extra, about=about)
 
     def has(self, file: File, *, exactly: bool) -> bool:

@@ -80,7 +80,7 @@ def _settings(
     try:
         old = team_settings(before)
     except BadSettings:
-        old = Settings(CONFIG_PATH, {}, {})
+        old = Settings(CONFIG_PATH, values={}, lines={})
     try:
         changes = setting_changes(old, team_settings(after), mask)
     except BadSettings as error:

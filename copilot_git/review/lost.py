@@ -78,7 +78,7 @@ def restore_lost(
     return [
         LostFile(record.id, record.kind.name, mask.title(record), copy.path, not dry_run)
         if record
-        else LostFile(None, "file", None, copy.path, not dry_run)
+        else LostFile(id=None, kind="file", title=None, path=copy.path, restored=not dry_run)
         for copy, _, record in sorted(lost, key=lambda each: each.copy.path)
     ]
 

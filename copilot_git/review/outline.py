@@ -14,7 +14,7 @@ from copilot_git.store.kinds import EVENT
 _TITLE_WIDTH = 160
 _MOST_NOTES = 40
 # The fields shown for a new record: those that affect what agents do.
-_TELLING = {"target", "confidence", "focus", "next", "depends_on"}
+_SHOWN_WHEN_NEW = {"target", "confidence", "focus", "next", "depends_on"}
 
 
 class Item(NamedTuple):
@@ -72,7 +72,7 @@ def _notes(change: RecordChange) -> list[str]:
     return successor + field_lines(
         field
         for field in change.fields
-        if field.field in _TELLING
+        if field.field in _SHOWN_WHEN_NEW
         or field.before is not None
         or (field.field == TEXT and field.after.strip() != change.title[:_TITLE_WIDTH])
     )
@@ -107,6 +107,8 @@ def _setting(change: SettingChange) -> Item:
 
 def _file(change: FileChange) -> Item:
     if change.problem:
-        return _item("unreadable", change.path, "", [one_line(f"line {change.problem}")])
+        return _item(
+            "unreadable", change.path, title="", notes=[one_line(f"line {change.problem}")]
+        )
     notes = text_lines(change.text) if change.text and change.change != "deleted" else []
-    return _item(change.change, change.path, "", notes)
+    return _item(change.change, change.path, title="", notes=notes)

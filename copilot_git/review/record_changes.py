@@ -22,7 +22,7 @@ from copilot_git.store.record import Record
 from copilot_git.store.records import Records
 from copilot_git.store.superseding import superseded
 
-_QUOTED = (PATTERN, MEMORY, INBOX, EVENT)
+_SHOWN_WITH_BODY = (PATTERN, MEMORY, INBOX, EVENT)
 _LASTING = ("decision", "lesson")
 
 
@@ -68,7 +68,15 @@ class RecordChanges:
         ]
         for key, own in parts.items():
             task = self._records.find(TASK, spelled[key])
-            absent = RecordChange(spelled[key], TASK.name, TASK.noun, "", "", "unchanged", [])
+            absent = RecordChange(
+                id=spelled[key],
+                kind=TASK.name,
+                noun=TASK.noun,
+                title="",
+                path="",
+                change="unchanged",
+                fields=[],
+            )
             tasks.append(self._task(task, self._unchanged(task) if task else absent, own))
         return tasks
 
@@ -91,7 +99,7 @@ class RecordChanges:
     def _described(self, record: Record, pair: Pair) -> RecordChange:
         before, after = pair.records
         keys = differing(before, after)
-        if not (before and after) and record.kind not in _QUOTED:
+        if not (before and after) and record.kind not in _SHOWN_WITH_BODY:
             keys = [key for key in keys if key != TEXT]
         fields = [self._mask.field_change(key, before, after) for key in keys]
         if before and after and before.path != after.path:
@@ -100,7 +108,15 @@ class RecordChanges:
 
     def _unchanged(self, record: Record) -> RecordChange:
         title, noun = self._mask.title(record), noun_of(record)
-        return RecordChange(record.id, record.kind.name, noun, title, record.path, "unchanged", [])
+        return RecordChange(
+            id=record.id,
+            kind=record.kind.name,
+            noun=noun,
+            title=title,
+            path=record.path,
+            change="unchanged",
+            fields=[],
+        )
 
     def _task(
         self, record: Record | None, own: RecordChange, parts: list[RecordChange]

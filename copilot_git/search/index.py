@@ -83,7 +83,7 @@ class Index:
         """The counts and cosines of a query, for a caller that does its own ranking."""
         probe = self._embedder.probe_query(query_words(query)) if self._embedder else None
         terms = dict.fromkeys((TITLE, BODY), query_terms(query))
-        return self._evidence(corpus, terms, probe, Filters((), (), ()))
+        return self._evidence(corpus, terms, probe, Filters(require=(), exclude=(), kinds=()))
 
     def _evidence(
         self,

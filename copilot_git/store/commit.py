@@ -48,7 +48,7 @@ def commit(
         parent = repository.find_commit("HEAD")
         changes = _changes(store, parent, only)
         if not changes:
-            return Commit(None, None, [])
+            return Commit(commit=None, message=None, paths=[])
         _check_lint(store, changes)
         _check_guard(store, changes, message or "")
         message = message.strip() if message else store.settings.guard.mask(describe(changes))

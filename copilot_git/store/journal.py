@@ -107,7 +107,8 @@ class Journal:
         try:
             rename(staged, target)
         except OSError as error:
-            if error.errno != errno.EXDEV:  # the git directory is on another file system
+            # EXDEV: the git directory is on another file system, so copy instead.
+            if error.errno != errno.EXDEV:
                 raise OSError(error.errno, error.strerror, str(target)) from None
             write_atomically(target, staged.read_bytes())
 

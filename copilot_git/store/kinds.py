@@ -47,7 +47,12 @@ class Kind(NamedTuple):
 
 _DONE = "done complete completed closed finished resolved"
 TASK_STATUS = Choice(
-    *("pending", "in_progress", "completed", "blocked", "paused", "cancelled"),
+    "pending",
+    "in_progress",
+    "completed",
+    "blocked",
+    "paused",
+    "cancelled",
     synonyms={
         "pending": "todo open new notstarted backlog ready",
         "in_progress": "doing wip started active",
@@ -59,13 +64,32 @@ TASK_STATUS = Choice(
 PRD_STATUS = Choice("active", "completed", "archived", synonyms={"completed": _DONE})
 STREAM_STATUS = Choice("active", "paused", "completed", "archived", synonyms={"completed": _DONE})
 INITIATIVE_STATUS = Choice(
-    *("NOT STARTED", "IN PROGRESS", "BLOCKED", "READY FOR REVIEW", "COMPLETE"),
+    "NOT STARTED",
+    "IN PROGRESS",
+    "BLOCKED",
+    "READY FOR REVIEW",
+    "COMPLETE",
     synonyms={"NOT STARTED": "pending todo", "IN PROGRESS": "active", "COMPLETE": _DONE},
 )
 MEMORY_TYPE = Choice(
-    *("decision", "lesson", "discussion", "file", "initiative", "context", "agent_improvement"),
-    *("person", "company", "concept", "reference", "meeting", "project", "area"),
-    *("semantic", "episodic", "working", "skill"),
+    "decision",
+    "lesson",
+    "discussion",
+    "file",
+    "initiative",
+    "context",
+    "agent_improvement",
+    "person",
+    "company",
+    "concept",
+    "reference",
+    "meeting",
+    "project",
+    "area",
+    "semantic",
+    "episodic",
+    "working",
+    "skill",
 )
 
 _AGENT = Field("agent", fields.word, always=True, aliases=("assignee",))
@@ -74,74 +98,104 @@ _PRD = Field("prd", fields.word, always=True, link="prd", aliases=("prd_id",))
 _METADATA = Field("metadata", fields.json_text)
 
 
-def _kind(name: str, noun: str, folder: str, prefix: str, *own: Field) -> Kind:
+def _kind(*, name: str, noun: str, folder: str, prefix: str, own_fields: tuple[Field, ...]) -> Kind:
     first = (Field("id", fields.word), Field("title", fields.text, aliases=("name",)))
     last = (
         # What an import kept from the source, such as `updated`, `claimed_by` and `claimed_at`.
         Field("imported", fields.mapping),
         Field("created", fields.time, aliases=("created_at", "created_date")),
     )
-    return Kind(name, noun, folder, prefix, (*first, *own, *last))
+    return Kind(name, noun, folder, prefix, (*first, *own_fields, *last))
 
 
 INITIATIVE = _kind(
-    *("initiative", "initiative", "initiatives", "INIT"),
-    Field("status", INITIATIVE_STATUS, "IN PROGRESS", always=True),
-    Field("ended", fields.time, always=True),
-    Field("branch", fields.word, always=True),
-    Field("archived", fields.time, always=True),
+    name="initiative",
+    noun="initiative",
+    folder="initiatives",
+    prefix="INIT",
+    own_fields=(
+        Field("status", INITIATIVE_STATUS, default="IN PROGRESS", always=True),
+        Field("ended", fields.time, always=True),
+        Field("branch", fields.word, always=True),
+        Field("archived", fields.time, always=True),
+    ),
 )
 CHECKPOINT = _kind(
-    *("checkpoint", "checkpoint", "checkpoints", "CKPT"),
-    _INITIATIVE,
-    Field("branch", fields.word),
-    Field("author", fields.word),
-    Field("focus", fields.text, always=True),
-    Field("next", fields.text, always=True),
-    Field("key_files", fields.text_list),
-    Field("completed", fields.text_list),
-    Field("in_progress", fields.text_list),
-    Field("blocked", fields.text_list),
-    Field("prds", fields.id_list, link="prd"),
-    Field("tasks_linked", fields.flag),
-    Field("pause_reason", fields.text),
-    Field("expires", fields.time),
-    Field("saved", fields.time, always=True),
+    name="checkpoint",
+    noun="checkpoint",
+    folder="checkpoints",
+    prefix="CKPT",
+    own_fields=(
+        _INITIATIVE,
+        Field("branch", fields.word),
+        Field("author", fields.word),
+        Field("focus", fields.text, always=True),
+        Field("next", fields.text, always=True),
+        Field("key_files", fields.text_list),
+        Field("completed", fields.text_list),
+        Field("in_progress", fields.text_list),
+        Field("blocked", fields.text_list),
+        Field("prds", fields.id_list, link="prd"),
+        Field("tasks_linked", fields.flag),
+        Field("pause_reason", fields.text),
+        Field("expires", fields.time),
+        Field("saved", fields.time, always=True),
+    ),
 )
 PRD = _kind(
-    *("prd", "PRD", "prds", "PRD"),
-    Field("status", PRD_STATUS, "active", always=True),
-    Field("description", fields.text, always=True),
-    _INITIATIVE,
+    name="prd",
+    noun="PRD",
+    folder="prds",
+    prefix="PRD",
+    own_fields=(
+        Field("status", PRD_STATUS, default="active", always=True),
+        Field("description", fields.text, always=True),
+        _INITIATIVE,
+    ),
 )
 STREAM = _kind(
-    *("stream", "stream", "streams", "STREAM"),
-    Field("status", STREAM_STATUS, "active", always=True),
-    Field("worktree_path", fields.text, always=True),
-    _PRD,
-    _INITIATIVE,
+    name="stream",
+    noun="stream",
+    folder="streams",
+    prefix="STREAM",
+    own_fields=(
+        Field("status", STREAM_STATUS, default="active", always=True),
+        Field("worktree_path", fields.text, always=True),
+        _PRD,
+        _INITIATIVE,
+    ),
 )
 TASK = _kind(
-    *("task", "task", "tasks", "TASK"),
-    Field("status", TASK_STATUS, "pending", always=True),
-    Field("priority", fields.priority, 2, always=True),
-    _AGENT,
-    _INITIATIVE,
-    _PRD,
-    Field("stream", fields.word, always=True, link="stream", aliases=("stream_id",)),
-    Field("specifications", fields.id_list, link="wp"),
-    Field("parent", fields.word, always=True, link="task", aliases=("parent_task_id",)),
-    Field("depends_on", fields.id_list, always=True, link="task", aliases=("dependencies",)),
-    _METADATA,
+    name="task",
+    noun="task",
+    folder="tasks",
+    prefix="TASK",
+    own_fields=(
+        Field("status", TASK_STATUS, default="pending", always=True),
+        Field("priority", fields.priority, default=2, always=True),
+        _AGENT,
+        _INITIATIVE,
+        _PRD,
+        Field("stream", fields.word, always=True, link="stream", aliases=("stream_id",)),
+        Field("specifications", fields.id_list, link="wp"),
+        Field("parent", fields.word, always=True, link="task", aliases=("parent_task_id",)),
+        Field("depends_on", fields.id_list, always=True, link="task", aliases=("dependencies",)),
+        _METADATA,
+    ),
 )
 WORK_PRODUCT = _kind(
-    *("wp", "work product", "work-products", "WP"),
-    Field("task", fields.word, always=True, link="task", aliases=("task_id",)),
-    Field("type", fields.word, "other", always=True),
-    _AGENT,
+    name="wp",
+    noun="work product",
+    folder="work-products",
+    prefix="WP",
+    own_fields=(
+        Field("task", fields.word, always=True, link="task", aliases=("task_id",)),
+        Field("type", fields.word, default="other", always=True),
+        _AGENT,
+    ),
 )
 _MEMORY_FIELDS = (
-    Field("type", MEMORY_TYPE, "context", always=True),
+    Field("type", MEMORY_TYPE, default="context", always=True),
     Field("tags", fields.text_list, always=True, aliases=("labels",)),
     Field("aliases", fields.text_list),
     _INITIATIVE,
@@ -151,29 +205,51 @@ _MEMORY_FIELDS = (
     Field("confidence", fields.fraction),
     _METADATA,
 )
-MEMORY = _kind("memory", "memory", "memories", "MEM", *_MEMORY_FIELDS)
-INBOX = _kind("inbox", "inbox memory", "inbox", "MEM", *_MEMORY_FIELDS)
+MEMORY = _kind(
+    name="memory", noun="memory", folder="memories", prefix="MEM", own_fields=_MEMORY_FIELDS
+)
+INBOX = _kind(
+    name="inbox", noun="inbox memory", folder="inbox", prefix="MEM", own_fields=_MEMORY_FIELDS
+)
 PATTERN = _kind(
-    *("pattern", "learned pattern", "patterns", "PAT"),
-    Field("target", fields.word, "project", always=True),
-    Field("confidence", fields.fraction, always=True),
-    Field("grounds", fields.text_list, always=True),
-    Field("conversation", fields.word),
+    name="pattern",
+    noun="learned pattern",
+    folder="patterns",
+    prefix="PAT",
+    own_fields=(
+        Field("target", fields.word, default="project", always=True),
+        Field("confidence", fields.fraction, always=True),
+        Field("grounds", fields.text_list, always=True),
+        Field("conversation", fields.word),
+    ),
 )
 # An event's file lies in a folder named for the record that it is about.
 EVENT = _kind(
-    *("event", "log entry", "log", "LOG"),
-    Field("action", fields.word, "note", always=True),
-    _AGENT,
-    Field("to", fields.word),
-    _METADATA,
+    name="event",
+    noun="log entry",
+    folder="log",
+    prefix="LOG",
+    own_fields=(
+        Field("action", fields.word, default="note", always=True),
+        _AGENT,
+        Field("to", fields.word),
+        _METADATA,
+    ),
 )
 
 KINDS = {
     kind.name: kind
     for kind in (
-        *(INITIATIVE, CHECKPOINT, PRD, STREAM, TASK, WORK_PRODUCT),
-        *(MEMORY, INBOX, PATTERN, EVENT),
+        INITIATIVE,
+        CHECKPOINT,
+        PRD,
+        STREAM,
+        TASK,
+        WORK_PRODUCT,
+        MEMORY,
+        INBOX,
+        PATTERN,
+        EVENT,
     )
 }
 

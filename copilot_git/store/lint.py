@@ -44,8 +44,8 @@ def lint(records: Records, settings: Settings) -> LintReport:
             found += _duplicates(records, kind, every)
             found += _dangling_links(records, kind, every)
             if kind is TASK:
-                found += _cycles(records, every, "depends_on", "dependency")
-                found += _cycles(records, every, "parent", "parent")
+                found += _cycles(records, every, key="depends_on", noun="dependency")
+                found += _cycles(records, every, key="parent", noun="parent")
     found.sort()
     return LintReport(
         [problem for problem in found if problem.severity == "error"],

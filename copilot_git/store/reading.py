@@ -33,7 +33,7 @@ def read_record(kind: Kind, path: str, data: bytes) -> Reading:
     page = split(data)
     written = header.load(page)
     _check_body(page, written)
-    entries, extra = _sort_keys(kind, written)
+    entries, extra = _split_keys(kind, written)
     values: dict[str, Any] = {}
     problems = []
     for field in kind.fields:
@@ -81,7 +81,7 @@ def _spellings(kind_name: str) -> dict[str, tuple[str, bool]]:
     }
 
 
-def _sort_keys(kind: Kind, written: dict[str, Entry]) -> tuple[dict[str, Entry], dict[str, Any]]:
+def _split_keys(kind: Kind, written: dict[str, Entry]) -> tuple[dict[str, Entry], dict[str, Any]]:
     """Tells the kind's fields from unknown keys. An alias counts only if the key is absent."""
     spellings = _spellings(kind.name)
     known = {
@@ -150,5 +150,5 @@ def _misspelt_keys(
     return [
         Problem(path, written[name].line, f"'{name}' is not read; is it '{like[0]}'?", "warning")
         for name in extra
-        if (like := get_close_matches(name.lower(), absent, 1, 0.83))
+        if (like := get_close_matches(name.lower(), absent, n=1, cutoff=0.83))
     ]

@@ -16,7 +16,7 @@ from copilot_git.store.record import Record
 
 _SELECT = "SELECT path, masked, fields, extra FROM files WHERE kind = ? AND key IS NOT NULL"
 _FIRST_ROWS = 200
-_LISTERS = {"wp", "task", "prd", "stream", "memory", "initiative"}
+_HAS_LIST_COMMAND = {"wp", "task", "prd", "stream", "memory", "initiative"}
 
 
 class Records:
@@ -49,7 +49,7 @@ class Records:
             named = first_few([match.id for match in matches], 8)
             raise AmbiguousId(f"'{reference}' matches {named}; type more of the id")
         if not matches:
-            hint = f"`tc {kind.name} list`" if kind.name in _LISTERS else f"{kind.path}/"
+            hint = f"`tc {kind.name} list`" if kind.name in _HAS_LIST_COMMAND else f"{kind.path}/"
             noun = kind.noun[0].upper() + kind.noun[1:]
             raise NotFound(f"{noun} '{reference}' not found; see {hint}")
         return matches[0]

@@ -120,7 +120,7 @@ def team_settings(source: Source, cache_folder: Path | None = None) -> Settings:
     except Unreadable as error:
         raise BadSettings(Problem(CONFIG_PATH, error.line, error.cause)) from None
     if data is None:
-        return Settings(CONFIG_PATH, {}, {})
+        return Settings(CONFIG_PATH, values={}, lines={})
     return parse_team_settings(data, cache_folder)
 
 
@@ -142,7 +142,7 @@ def user_settings(cache_folder: Path | None = None) -> Settings:
     """The only file that may name another model, a URL or a path outside the repository."""
     file = places.user_settings_file()
     if not file.is_file():
-        return Settings(str(file), {}, {})
+        return Settings(str(file), values={}, lines={})
     return _parse(str(file), file.read_bytes(), cache_folder)
 
 

@@ -90,8 +90,18 @@ _PREFIXES = (
 )
 _SYSTEM_PATHS = (
     *("/dev/" + name for name in ("sd", "hd", "vd", "xvd", "nvme", "mmcblk", "md", "mapper")),
-    *("/dev/disk", "/dev/rdisk", "/dev/dm-", "/dev/root", "/etc/", ".git/"),
-    *(".bashrc", ".zshrc", ".profile", "_profile", ".gitconfig", "authorized_keys"),
+    "/dev/disk",
+    "/dev/rdisk",
+    "/dev/dm-",
+    "/dev/root",
+    "/etc/",
+    ".git/",
+    ".bashrc",
+    ".zshrc",
+    ".profile",
+    "_profile",
+    ".gitconfig",
+    "authorized_keys",
 )
 
 _TRIGGERS = frozenset(_ALONE.split())

@@ -45,28 +45,34 @@ _WRAPPERS = {
         "nice ionice": _Wrapper("-n -c --adjustment"),
         "stdbuf strace ltrace xvfb-run nsenter": _Wrapper("-i -o -e -s -t"),
         "sshpass dotenv systemd-run wsl": _Wrapper("-p -f -e -d -u --unregister"),
-        "timeout gtimeout": _Wrapper("-s -k --signal --kill-after", 1),
-        "flock chroot taskset chrt gosu su-exec": _Wrapper("-w", 1),
+        "timeout gtimeout": _Wrapper("-s -k --signal --kill-after", operands=1),
+        "flock chroot taskset chrt gosu su-exec": _Wrapper("-w", operands=1),
         "runuser": _Wrapper("-u -g"),
         "watch": _Wrapper("-n --interval", joins=True),
         "eval": _Wrapper(joins=True),
         "pdsh pssh parallel-ssh": _Wrapper("-w -h -H -l", joins=True),
         "adb": _Wrapper("-s", subcommands="shell", joins=True),
-        "tmux": _Wrapper("-t -s -n -c", 0, "send-keys send new new-session new-window", True),
-        "gcloud vagrant": _Wrapper("--zone --project", 1, "ssh", joins=True),
-        "lxc incus multipass": _Wrapper("", 1, "exec"),
-        "ssh": _Wrapper("-i -p -o -l -F -J -L -R -D -b -c -E -m -S -W", 1, joins=True),
+        "tmux": _Wrapper(
+            "-t -s -n -c", subcommands="send-keys send new new-session new-window", joins=True
+        ),
+        "gcloud vagrant": _Wrapper("--zone --project", operands=1, subcommands="ssh", joins=True),
+        "lxc incus multipass": _Wrapper(operands=1, subcommands="exec"),
+        "ssh": _Wrapper("-i -p -o -l -F -J -L -R -D -b -c -E -m -S -W", operands=1, joins=True),
         "npx bunx pnpx": _Wrapper(_PACKAGE),
         "npm bun": _Wrapper(_PACKAGE, subcommands="exec x"),
         "pnpm yarn": _Wrapper(_PACKAGE),
         "uvx": _Wrapper(_PYTHON),
-        "uv poetry pipenv pdm hatch rye pipx pixi conda mamba": _Wrapper(_PYTHON, 0, "run"),
+        "uv poetry pipenv pdm hatch rye pipx pixi conda mamba": _Wrapper(
+            _PYTHON, subcommands="run"
+        ),
         "bundle asdf rbenv pyenv mise composer": _Wrapper(subcommands="exec"),
-        "aws-vault direnv": _Wrapper("", 1, "exec"),
+        "aws-vault direnv": _Wrapper(operands=1, subcommands="exec"),
         "doppler op railway infisical devbox dotenvx": _Wrapper("-c -p -e -f", subcommands="run"),
         "heroku": _Wrapper("-a --app -r --remote", subcommands="run", joins=True),
         "docker podman nerdctl docker-compose podman-compose": _CONTAINER,
-        "kubectl oc": _Wrapper("-n --namespace -c --container --context", 1, "exec run rsh"),
+        "kubectl oc": _Wrapper(
+            "-n --namespace -c --container --context", operands=1, subcommands="exec run rsh"
+        ),
     }.items()
     for name in names.split()
 }
@@ -177,7 +183,7 @@ def _wrapped(command: Command, wrapper: _Wrapper) -> Command | Script | None:
         words = words[1:] if words[0] in ("exec", "dlx", "run") else words
     own = command._replace(args=command.args[: len(command.args) - len(words)])
     if wrapper is _CONTAINER:
-        words = _outside(words, own)
+        words = _with_host_paths(words, own)
     command = command._replace(cwd=_folder_of(own, wrapper))
     if not words and command.stdin and command.name in ("ssh", "sudo"):
         return Script(command.stdin, command._replace(stdin=""))
@@ -197,10 +203,10 @@ def _folder_of(command: Command, wrapper: _Wrapper) -> str:
         return "~"
     moves = wrapper is _CONTAINER or command.name in ("env", "sudo")
     folders = command.values("-w", "--workdir", "--chdir", "-C") if moves else []
-    return resolve(command.cwd, _outside(folders, command)[-1]) if folders else command.cwd
+    return resolve(command.cwd, _with_host_paths(folders, command)[-1]) if folders else command.cwd
 
 
-def _outside(words: Sequence[str], container: Command) -> Sequence[str]:
+def _with_host_paths(words: Sequence[str], container: Command) -> Sequence[str]:
     """Replaces container paths with host paths: after `-v ~/a:/data`, `/data` becomes `~/a`."""
     for mount in container.values("-v", "--volume")[:8]:
         host, _, inside = mount.removesuffix(":rw").partition(":")

@@ -14,7 +14,7 @@ def check_merge(store: Store, commit: str) -> None:
     root = store.repository.root
     guard = guard_at(root, commit) or store.settings.guard
     report = scan_changes(root, guard, {"": changes.between(root, f"{commit}^", commit)})
-    secrets.enforce(report, store.warn, "nothing was committed", "")
+    secrets.enforce(report, store.warn, outcome="nothing was committed", remedy="")
     # Two valid edits of one record can merge into an invalid file, such as one with a key twice.
     joined = changes.commit_changes(root, [commit], STORE_FOLDER).get(commit, [])
     if paths := {change.path for change in joined}:

@@ -72,7 +72,7 @@ def start_streams(
             f"these streams wait for each other: {' -> '.join(cycle)}; "
             "move a task to another stream, or use `tc task deps remove`"
         )
-    live = [each for each in chosen if _is_live(each, named=bool(references))]
+    live = [each for each in chosen if _should_launch(each, named=bool(references))]
     new = [each for each in live if not each.worktree]
     overlaps = survey.overlaps(each for each in chosen if not each.branch) if new else []
     if overlaps and not allow_overlap:
@@ -82,7 +82,7 @@ def start_streams(
             "give each file to one stream, make one wait for the other, or add --allow-overlap"
         )
     for stream in new:
-        _refuse_strange_branch(store, stream)
+        _refuse_unrelated_branch(store, stream)
     planned = [each for each in chosen if not each.branch] if new else []
     made = _commit_plan(store, planned, target, commit_plan) if planned else None
     started = [_start(store, each, target) for each in live]
@@ -90,14 +90,14 @@ def start_streams(
     return Started(target, made, started, [each for each in chosen if each not in live], overlaps)
 
 
-def _is_live(stream: StreamState, *, named: bool) -> bool:
+def _should_launch(stream: StreamState, *, named: bool) -> bool:
     """A running stream with no branch is worked on elsewhere, so it is launched only by name."""
     if stream.status in ("running", "blocked"):
         return bool(stream.branch) or (named and not stream.waits_for)
     return stream.status == "ready"
 
 
-def _refuse_strange_branch(store: Store, stream: StreamState) -> None:
+def _refuse_unrelated_branch(store: Store, stream: StreamState) -> None:
     record = store.records.get(STREAM, stream.id)
     root = store.repository.root
     if stream.branch and read_objects(root, [f"refs/heads/{stream.branch}:{record.path}"]) == [

@@ -142,7 +142,9 @@ class Survey:
         return StreamState(
             id=stream.id,
             name=stream.title,
-            status=_status(stream, counts, bool(worktree), landed, bool(waits_for)),
+            status=_status(
+                stream, counts, started=bool(worktree), landed=landed, waits=bool(waits_for)
+            ),
             percent=percent_done(counts),
             counts=dict(sorted(counts.items())),
             depends_on=depends_on,

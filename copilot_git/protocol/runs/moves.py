@@ -50,7 +50,14 @@ def start(
         if record["status"] in CLOSED:
             raise Conflict(f"{record.id} is {record['status']}; reopen it, or start without --task")
         chain = " -> ".join(stage.agent for stage in plan.stages)
-        _log(store, record, None, "start", f"{plan.flow}: {chain}", plan=to_json(plan))
+        _log(
+            store,
+            record,
+            run=None,
+            name="start",
+            details=f"{plan.flow}: {chain}",
+            plan=to_json(plan),
+        )
         leases.renew(store, record, assignee=plan.stages[0].agent)
     return get_run(store, record.id)
 

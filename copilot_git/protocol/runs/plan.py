@@ -58,7 +58,7 @@ def plan_for(route: Route, reviewers: Sequence[str]) -> Plan:
         name = "diagnosis" if is_diagnosis else _ROLES[agent][0]
         models = list(reviewers) if reviewers and name == REVIEW else [route.model]
         if len(models) > 1:
-            stages.append(Stage(agent, name, False, models))
+            stages.append(Stage(agent, name, checkpoint=False, models=models))
             name, models = TRIAGE, [_TRIAGE_MODEL]
         stages.append(Stage(agent, name, checkpoint, models))
     return Plan(

@@ -32,7 +32,7 @@ class Cache:
         named = own_setting(store, "CACHE_PATH", "cache_path")
         default = platformdirs.user_cache_path(APPLICATION, appauthor=False) / "skills"
         self.folder = Path(os.path.expanduser(named)).absolute() if named else default
-        self.days = own_number(store, "CACHE_TTL_DAYS", "cache_days", 7)
+        self.days = own_number(store, "CACHE_TTL_DAYS", "cache_days", default=7)
         self._addresses = {source.name: digest(source.address) for source in sources}
 
     def get(self, name: str) -> RemoteSkill | None:

@@ -15,7 +15,7 @@ class Remotes:
     """`sources` are in the order in which they are tried."""
 
     def __init__(self, store: Store) -> None:
-        timeout = own_number(store, "COPILOT_GIT_SKILLS_TIMEOUT", "timeout_seconds", 10)
+        timeout = own_number(store, "COPILOT_GIT_SKILLS_TIMEOUT", "timeout_seconds", default=10)
         url = own_setting(store, LIBRARY_VARIABLE, "postgres_url")
         self.library = Library(url, timeout, digest(store.project_id)[:12]) if url else None
         self.sources: list[RemoteSource] = [self.library] if self.library else []

@@ -30,7 +30,8 @@ def download(url: str, max_bytes: int, timeout: float, key: str = "") -> bytes:
     if key:
         headers["Authorization"] = f"Bearer {key}"
     try:
-        with _opener(url).open(urllib.request.Request(url, None, headers), None, timeout) as reply:
+        request = urllib.request.Request(url, headers=headers)
+        with _opener(url).open(request, timeout=timeout) as reply:
             data: bytes = reply.read(max_bytes + 1)
             missing = reply.length
     except urllib.error.HTTPError as error:

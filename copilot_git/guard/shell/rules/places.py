@@ -16,11 +16,13 @@ class Place(NamedTuple):
 
 
 _NAME_IT = "name the one folder that you mean, as in: rm -r ./build"
-ROOT = Place("the whole file system", _NAME_IT, True)
-HOME = Place("a home folder", _NAME_IT, True)
-SYSTEM = Place("a system folder", _NAME_IT, True)
+ROOT = Place("the whole file system", _NAME_IT, catastrophic=True)
+HOME = Place("a home folder", _NAME_IT, catastrophic=True)
+SYSTEM = Place("a system folder", _NAME_IT, catastrophic=True)
 SYSTEM_FILE = Place("a file that the system needs", "copy it first: cp FILE FILE.bak", is_file=True)
-DATA = Place("a service's stored data", "stop the service, back up, then: mv DIR DIR.old", True)
+DATA = Place(
+    "a service's stored data", "stop the service, back up, then: mv DIR DIR.old", catastrophic=True
+)
 CONTENT = DATA._replace(description="stored data, logs or a site", catastrophic=False)
 SETTINGS = Place("a service's settings", "keep a copy: mv DIR DIR.old")
 PERSONAL = Place("personal files or keys in a home folder", _NAME_IT)
