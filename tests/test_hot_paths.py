@@ -19,7 +19,7 @@ from copilot_git.__main__ import main
 main()
 """
 HEAVY = {"numpy", "whoosh", "model2vec", "dulwich", "rich", "mcp", "tree_sitter", "pathspec"}
-HEAVY |= {"ruamel", "dateutil", "psycopg", "huggingface_hub"}
+HEAVY |= {"ruamel", "dateutil", "psycopg", "huggingface_hub", "charset_normalizer"}
 FOR_WRITING = {"yaml", "frontmatter", "filelock"}
 
 

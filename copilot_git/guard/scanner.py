@@ -60,7 +60,8 @@ class Guard:
             return self.inspect_unread(path)
         text = text_to_scan(data)
         if text is None:
-            description = describe_sensitive(path, data[:4].decode("latin-1"), holds_secret=False)
+            magic = data[:4].decode("ascii", "replace")
+            description = describe_sensitive(path, magic, holds_secret=False)
             return Inspection([], self._path_findings(path, description), [Skipped(path, "binary")])
         secrets = self._secret_findings(text, path)
         description = describe_sensitive(path, text, holds_secret=bool(secrets))

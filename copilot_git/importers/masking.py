@@ -7,7 +7,7 @@ from typing import Any
 from copilot_git.guard import Guard
 from copilot_git.importers.report import Masked
 from copilot_git.importers.rows import File
-from copilot_git.markdown.encoding import Unreadable, decode
+from copilot_git.markdown.encoding import RAW_BYTES, Unreadable, decode
 from copilot_git.store import secrets
 
 
@@ -37,11 +37,10 @@ def mask_file(guard: Guard, file: File) -> tuple[File, list[Masked]]:
     try:
         text, encoding = decode(file.data)
     except Unreadable:
-        text, encoding = file.data.decode("latin-1"), None
+        text, encoding = RAW_BYTES.decode(file.data), RAW_BYTES
     findings = guard.scan_text(text, file.path)
     if not findings:
         return file, []
-    text = guard.mask(text, file.path)
-    data = encoding.encode(text) if encoding else text.encode("latin-1")
+    data = encoding.encode(guard.mask(text, file.path))
     found = [Masked(file.place, "content", each.line, each.rule) for each in findings]
     return replace(file, content=data), found

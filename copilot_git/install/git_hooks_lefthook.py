@@ -12,6 +12,7 @@ from typing import Any
 
 from copilot_git.files import write_atomically
 from copilot_git.install import git_hooks_script as scripts
+from copilot_git.markdown.encoding import Unreadable, decode
 
 _FOLDER = ".lefthook"
 _SETTINGS = f"{_FOLDER}/copilot-git.yml"
@@ -108,8 +109,10 @@ def _load(config: Path, data: bytes) -> dict[str, Any]:
     from ruamel.yaml.error import YAMLError
 
     try:
-        text = data.decode("utf-8-sig")
+        text, encoding = decode(data)
+        if encoding.codec != "utf-8":  # our lines are added as UTF-8
+            return {}
         loaded = tomllib.loads(text) if config.suffix == ".toml" else YAML(typ="safe").load(text)
-    except (ValueError, YAMLError):
+    except (Unreadable, ValueError, YAMLError):
         return {}
     return loaded if isinstance(loaded, dict) else {}

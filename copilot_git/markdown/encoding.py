@@ -1,21 +1,24 @@
 """Turns a file's bytes into text, and remembers how to turn them back."""
 
-import codecs
+import math
 import re
+from contextlib import suppress
 from typing import NamedTuple
 
 from copilot_git.errors import Invalid
 
-# UTF-32 comes first: its little-endian mark starts with UTF-16's.
-_MARKS = (
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
+_MARK = "\ufeff"
+# The library tries `utf_16` and `utf_32` only on bytes that start with their mark.
+_UNICODE = ["utf_8", "utf_16", "utf_32"]
+_WITHOUT_A_MARK = ["utf_16_le", "utf_16_be"]
+_WINDOWS = "cp1252"
+# The library takes a Russian word or damaged UTF-8 in English text for Windows-1252, whatever its
+# threshold. So that answer is refused for four accents in a row, or for the traces of Unicode.
+_NOT_WESTERN = (
+    rb"[\x80-\xff]{4}|[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|\0|\A\xff\xfe|\A\xfe\xff"
 )
-# Western text has an accent here and there; longer runs mean some other code page.
-_NOT_WESTERN = rb"[\x80-\xff]{4}|[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|\0"
+# The library judges byte order by this much. A longer sample with many symbols misleads it.
+_OPENING_BYTES = 16
 
 
 class Unreadable(Invalid):
@@ -30,37 +33,72 @@ class Unreadable(Invalid):
 class Encoding(NamedTuple):
     codec: str = "utf-8"
     mark: bytes = b""
+    errors: str = "strict"
+
+    def decode(self, data: bytes) -> str:
+        return data[len(self.mark) :].decode(self.codec, self.errors)
 
     def encode(self, text: str) -> bytes:
         try:
-            return self.mark + text.encode(self.codec)
+            return self.mark + text.encode(self.codec, self.errors)
         except UnicodeEncodeError:
             # A legacy code page cannot hold the new text, and UTF-8 loses nothing.
-            return text.encode()
+            return text.encode(errors=self.errors)
+
+
+# For editing the ASCII in a file of any code page: every other byte is carried along unread.
+RAW_BYTES = Encoding("ascii", errors="surrogateescape")
 
 
 def decode(data: bytes) -> tuple[str, Encoding]:
-    encoding = detect(data)
-    data = data[len(encoding.mark) :]
+    if not _starts_wide(data):
+        with suppress(UnicodeDecodeError):
+            if not (text := data.decode()).startswith(_MARK):
+                return text, Encoding()
+    encoding = _identify(data)
+    if encoding is None or (encoding.codec == _WINDOWS and re.search(_NOT_WESTERN, data)):
+        encoding = opening_encoding(data)
     try:
-        return data.decode(encoding.codec), encoding
+        return encoding.decode(data), encoding
     except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-    if encoding == Encoding() and not re.search(_NOT_WESTERN, data):
-        try:
-            return data.decode("cp1252"), Encoding("cp1252")
-        except UnicodeDecodeError:
-            pass
+        line = error.object.count(b"\n", 0, error.start) + 1
     raise Unreadable(line, f"the text is not valid {encoding.codec.upper()}; save it as UTF-8")
 
 
-def detect(data: bytes) -> Encoding:
-    for mark, codec in _MARKS:
-        if data.startswith(mark):
-            return Encoding(codec, mark)
-    # UTF-16 without a mark shows as a zero in every other byte.
-    if data[1:4:2] == b"\0\0" and data[0] and data[2]:
-        return Encoding("utf-16-le")
-    if data[0:3:2] == b"\0\0" and len(data) > 3 and data[1] and data[3]:
-        return Encoding("utf-16-be")
-    return Encoding()
+def opening_encoding(data: bytes) -> Encoding:
+    """The form of Unicode that a file starts in, for one that is damaged or too long to load."""
+    if data[:1].isascii() and not _starts_wide(data):
+        return Encoding()
+    # A cut may fall inside a character; the shorter openings are the lengths of the marks.
+    found = (_identify(data[:size]) for size in (_OPENING_BYTES, 4, 3, 2))
+    return next((each for each in found if each and each.codec != _WINDOWS), Encoding())
+
+
+def _starts_wide(data: bytes) -> bool:
+    """English in UTF-16 is also valid UTF-8, with a zero beside each letter."""
+    return data[:4].count(0) == 2
+
+
+def _identify(data: bytes) -> Encoding | None:
+    # Plain UTF-8 never gets here, so hooks and reads do not pay for this import.
+    from charset_normalizer import from_bytes
+
+    match = from_bytes(
+        data,
+        cp_isolation=[*_UNICODE, *(_WITHOUT_A_MARK if _starts_wide(data) else [_WINDOWS])],
+        # Odd text, such as a table of symbols, is still text; and a `charset=` in it is only text.
+        threshold=math.inf,
+        preemptive_behaviour=False,
+        steps=1,
+        chunk_size=_OPENING_BYTES,
+        language_threshold=0,
+    ).best()
+    if match is None:
+        return None
+    codec = match.encoding.replace("_", "-")
+    if not match.bom:
+        return Encoding(codec)
+    if codec != "utf-8":
+        # Python's `utf-16` would write the file back in this machine's byte order.
+        codec += "-le" if data.startswith(_MARK.encode(f"{codec}-le")) else "-be"
+    return Encoding(codec, _MARK.encode(codec))

@@ -10,7 +10,7 @@ from copilot_git.errors import Conflict, Invalid
 from copilot_git.files import write_atomically
 from copilot_git.git import repository as repositories
 from copilot_git.git.run import git, nul_split
-from copilot_git.markdown.encoding import Encoding, Unreadable, decode
+from copilot_git.markdown.encoding import RAW_BYTES, Unreadable, decode
 from copilot_git.markdown.page import conflict_line
 from copilot_git.protocol.project_map.sections import render
 from copilot_git.protocol.project_map.survey import Package, survey
@@ -70,7 +70,7 @@ def _refreshed(before: bytes, block: str, warn: Callable[[str], None]) -> bytes:
         text, encoding = decode(before)
     except Unreadable:
         # The markers are ASCII, so notes in an unknown code page can be carried as bytes.
-        text, encoding = before.decode("latin-1"), Encoding("latin-1")
+        text, encoding = RAW_BYTES.decode(before), RAW_BYTES
     if conflict_line(re.sub(_BLOCK, "", text)):
         raise Conflict(f"{MAP_FILE} has a merge conflict in its notes; resolve it first")
     ending = "\r\n" if text.partition("\n")[0].endswith("\r") else "\n"
@@ -82,4 +82,6 @@ def _refreshed(before: bytes, block: str, warn: Callable[[str], None]) -> bytes:
         start = end = notes.start() if notes else len(text)
         block = f"{block}\n\n" if notes else f"\n\n{block}\n"
     block = block.replace("\n", ending)
-    return encoding.mark + (text[:start] + block + text[end:]).encode(encoding.codec, "replace")
+    # A path that the notes' code page cannot hold gets a "?", so that their bytes stay.
+    block = block.encode(encoding.codec, "replace").decode(encoding.codec)
+    return encoding.encode(text[:start] + block + text[end:])
