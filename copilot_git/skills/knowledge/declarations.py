@@ -1,14 +1,15 @@
 """Reads the JSON files that people write, keeping the line of each value for error messages."""
 
 import json
-import json.decoder
-import json.scanner
 import re
 from bisect import bisect_left
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from copilot_git.markdown.encoding import Unreadable, decode
+
+# In valid JSON: a key with its colon and the space up to its value, another string, or a brace.
+_TOKEN = re.compile(r'("(?:[^"\\]++|\\.)*+")(\s*:\s*)?|[{}]')
 
 
 class Declaration(dict[str, Any]):
@@ -62,30 +63,14 @@ class Declaration(dict[str, Any]):
 
 def parse_json(data: bytes) -> Declaration:
     text = decode(data)[0].replace("\r\n", "\n").replace("\r", "\n")
-    line_ends = [found.start() for found in re.finditer("\n", text)]
+    objects: list[Declaration] = []
 
-    def line_of(index: int) -> int:
-        return bisect_left(line_ends, index) + 1
+    def collect(values: dict[str, Any]) -> Declaration:
+        objects.append(Declaration(values))
+        return objects[-1]
 
-    def located(start: tuple[str, int], strict: bool, scan: Any, *_: Any) -> tuple[Any, int]:
-        starts = []
-
-        def scan_value(string: str, index: int) -> Any:
-            starts.append(index)
-            return scan(string, index)
-
-        parse_object = json.decoder.JSONObject  # type: ignore[attr-defined]
-        pairs, end = parse_object(start, strict, scan_value, None, list)
-        declaration = Declaration(dict(pairs), line_of(start[1]))
-        declaration.lines = {key: line_of(at) for (key, _), at in zip(pairs, starts, strict=True)}
-        return declaration, end
-
-    # Only the decoder's Python scanner tells where a value starts.
-    decoder: Any = json.JSONDecoder()
-    decoder.parse_object = located
-    decoder.scan_once = json.scanner.py_make_scanner(decoder)  # type: ignore[attr-defined]
     try:
-        value = decoder.decode(text)
+        value = json.JSONDecoder(object_hook=collect).decode(text)
     except json.JSONDecodeError as error:
         cause = f"this is not valid JSON ({error.msg}); correct it"
         raise Unreadable(error.lineno, cause) from None
@@ -93,4 +78,20 @@ def parse_json(data: bytes) -> Declaration:
         raise Unreadable(1, "the JSON is nested too deeply or holds a huge number") from None
     if not isinstance(value, Declaration):
         raise Unreadable(1, "the file must hold one JSON object; write {...}")
+    for declaration, (line, lines) in zip(objects, _object_lines(text), strict=True):
+        declaration.line, declaration.lines = line, lines
     return value
+
+
+def _object_lines(text: str) -> Iterator[tuple[int, dict[str, int]]]:
+    """The line of each object and of its values. Objects come as they close, as from `json`."""
+    line_ends = [found.start() for found in re.finditer("\n", text)]
+    unclosed: list[tuple[int, dict[str, int]]] = []
+    for token in _TOKEN.finditer(text):
+        line = bisect_left(line_ends, token.end()) + 1
+        if token[0] == "{":
+            unclosed.append((line, {}))
+        elif token[0] == "}":
+            yield unclosed.pop()
+        elif token[2]:
+            unclosed[-1][1][json.loads(token[1])] = line
