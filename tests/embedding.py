@@ -18,7 +18,7 @@ UNREACHABLE = 75
 FETCH = f"""
 import shutil, sys
 from copilot_git.search.hub import HubUnreachable
-from copilot_git.search.model import fetch_model
+from copilot_git.search.installing import fetch_model
 try:
     shutil.move(fetch_model().path, sys.argv[1])
 except HubUnreachable as error:

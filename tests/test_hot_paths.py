@@ -69,12 +69,6 @@ def test_a_search_does_not_import_the_models_library(warm, model_installed):
     assert packages(warm, "search text") & (HEAVY | FOR_WRITING) == {"numpy", "whoosh"}
 
 
-def test_a_search_loads_no_http_client_and_leaves_the_real_one_importable(warm):
-    assert not packages(warm, "search text") & {"ssl", "http", "email"}
-    program = "import copilot_git.search.libraries, urllib.request; urllib.request.urlopen"
-    subprocess.run([sys.executable, "-c", program], check=True)
-
-
 def test_resume_starts_no_process(warm):
     assert "subprocess" not in packages(warm, "resume")
 

@@ -9,7 +9,6 @@ from filelock import FileLock
 
 from copilot_git.errors import CopilotError, Invalid, NotFound
 from copilot_git.progress import Progress
-from copilot_git.search import hub
 from copilot_git.search.model import (
     DEFAULT_MODEL,
     ORIGIN,
@@ -25,7 +24,12 @@ from copilot_git.search.model import (
 FALLBACK_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 
 
-def install(name: str, progress: Progress | None) -> Model:
+def fetch_model(name: str | None = None, progress: Progress | None = None) -> Model:
+    """Like `find_model`, but a missing model is downloaded or built into the user's cache."""
+    return find_model(name) or _install(name or DEFAULT_MODEL, progress)
+
+
+def _install(name: str, progress: Progress | None) -> Model:
     target = cache_folder(name)
     draft = target.with_suffix(".draft")
     try:
@@ -59,6 +63,9 @@ def _obtain(name: str, progress: Progress | None) -> tuple[Path, str]:
                 f"In your settings, name such a folder or a hub model such as {DEFAULT_MODEL}."
             )
         return folder, name
+    # The hub's library is slow to import, and a model that is already here does not need it.
+    from copilot_git.search import hub
+
     try:
         return hub.download(name, progress), name
     except hub.HubRefused:

@@ -1,29 +1,7 @@
 """Import numpy and Whoosh without their side effects. The package takes both from here."""
 
 import os
-import sys
-import threading
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
-from types import ModuleType
-
-
-@contextmanager
-def _without_http_client() -> Iterator[None]:
-    """Whoosh imports `urlretrieve`, with ssl and email, and never uses it: 7% of a search."""
-    name = "urllib.request"
-    # Another thread could import the stand-in by mistake.
-    if name in sys.modules or threading.active_count() > 1:
-        yield
-        return
-    sys.modules[name] = ModuleType(name)
-    vars(sys.modules[name])["urlretrieve"] = None
-    try:
-        yield
-    finally:
-        del sys.modules[name]
-
 
 # Starting OpenBLAS's thread pool costs a short process more than the threads can save.
 _THREADS = "OPENBLAS_NUM_THREADS"
@@ -36,7 +14,7 @@ finally:
         del os.environ[_THREADS]
 
 # Without bytecode, Whoosh prints SyntaxWarnings on Python 3.12 and later.
-with warnings.catch_warnings(), _without_http_client():
+with warnings.catch_warnings():
     warnings.simplefilter("ignore")
     from whoosh.codec.whoosh3 import W3Codec, W3Segment
     from whoosh.filedb.filestore import RamStorage

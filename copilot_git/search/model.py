@@ -6,8 +6,6 @@ import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
-from copilot_git.progress import Progress
-
 DEFAULT_MODEL = "minishlab/potion-base-8M"
 TENSORS, TOKENIZER, ORIGIN = "model.safetensors", "tokenizer.json", "origin.json"
 # As model2vec and as sentence-transformers name a static model's matrix.
@@ -48,15 +46,6 @@ def find_model(name: str | None = None) -> Model | None:
         return model if model and model.fingerprint == origin["fingerprint"] else None
     except (OSError, ValueError, LookupError, TypeError):
         return None
-
-
-def fetch_model(name: str | None = None, progress: Progress | None = None) -> Model:
-    """Like `find_model`, but a missing model is downloaded or built into the user's cache."""
-    if model := find_model(name):
-        return model
-    from copilot_git.search.installing import install
-
-    return install(name or DEFAULT_MODEL, progress)
 
 
 def named_folder(name: str) -> Path | None:

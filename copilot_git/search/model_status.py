@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from copilot_git.progress import Progress
-from copilot_git.search.model import Model, fetch_model, find_model
+from copilot_git.search.model import Model, find_model
 from copilot_git.search.records import chosen_model
 
 
@@ -31,6 +31,8 @@ def model_status() -> ModelStatus:
 
 def fetch_chosen_model(progress: Progress | None = None) -> ModelStatus:
     """Uses the network only if the model is missing or damaged."""
+    from copilot_git.search.installing import fetch_model
+
     wanted = chosen_model()
     return _status(wanted, fetch_model(wanted, progress))
 

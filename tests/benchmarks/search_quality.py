@@ -16,7 +16,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from copilot_git.search.index import Document, Index
-from copilot_git.search.model import fetch_model
+from copilot_git.search.installing import fetch_model
 from tests.search.corpora import MemoryCorpus
 
 KINDS = ("task", "memory")

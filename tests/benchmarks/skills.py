@@ -15,7 +15,8 @@ from pathlib import Path
 
 from tokenizers import Tokenizer
 
-from copilot_git.search.model import DEFAULT_MODEL, TOKENIZER, cache_folder, fetch_model
+from copilot_git.search.installing import fetch_model
+from copilot_git.search.model import DEFAULT_MODEL, TOKENIZER, cache_folder
 from copilot_git.skills.discovery import discover
 from copilot_git.skills.rendering import render_skill
 from copilot_git.store.store import Store

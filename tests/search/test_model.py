@@ -8,21 +8,25 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from model2vec import StaticModel
 from safetensors.numpy import save_file
 from tokenizers import Tokenizer
 
 from copilot_git.errors import Invalid, NotFound
+from copilot_git.search.embedding import Embedder
 from copilot_git.search.index import Index
-from copilot_git.search.installing import FALLBACK_MODEL
-from copilot_git.search.model import DEFAULT_MODEL, cache_folder, fetch_model, find_model
+from copilot_git.search.installing import FALLBACK_MODEL, fetch_model
+from copilot_git.search.model import DEFAULT_MODEL, cache_folder, find_model
+from copilot_git.search.terms import find_words, is_stop_word, parts
 from copilot_git.search.tokenizing import WordTokenizer
 from tests.search.corpora import MemoryCorpus
 
 FETCH = """
 import sys
 from copilot_git.errors import CopilotError
-from copilot_git.search.model import fetch_model
+from copilot_git.search.installing import fetch_model
 reports = []
 try:
     print(fetch_model(*sys.argv[1:], progress=lambda *report: reports.append(report)).source)
@@ -181,6 +185,44 @@ def test_similarity_is_the_cosine_that_model2vec_gives(tmp_path, model):
         vectors = StaticModel.from_pretrained(chosen.path).encode([text, query], normalize=True)
         [hit] = Index(tmp_path / "index", chosen).search(MemoryCorpus.of(a=text), query)
         assert hit.similarity == pytest.approx(vectors[0] @ vectors[1], abs=0.002)
+
+
+@pytest.fixture(scope="module", params=["default", "weighted and mapped"])
+def ours_and_theirs(request, model, tmp_path_factory):
+    if request.param != "default":
+        static, folder = StaticModel.from_pretrained(model.path), tmp_path_factory.mktemp("mapped")
+        rng, size = np.random.default_rng(0), len(static.embedding)
+        StaticModel(
+            static.embedding[:5000].astype(np.float32),
+            static.tokenizer,
+            weights=rng.random(size),
+            token_mapping=rng.integers(2000, 5000, size),
+        ).save_pretrained(folder)
+        model = find_model(str(folder))
+    return Embedder(model), StaticModel.from_pretrained(model.path)
+
+
+@settings(deadline=None, max_examples=300)
+@given(data=st.data())
+def test_tokens_and_vectors_are_those_of_model2vec(ours_and_theirs, data):
+    ours, theirs = ours_and_theirs
+    piece = st.integers(0, len(theirs.tokens) - 1).map(lambda at: theirs.tokens[at].lstrip("#"))
+    word = st.one_of(
+        st.lists(piece.filter(str.isascii), min_size=1, max_size=3).map("".join),
+        st.text("abcdeéinorstüXYZ019_", min_size=1, max_size=20),
+        st.integers(98, 103).map(lambda length: "a" * length),
+    )
+    text = " ".join(data.draw(st.lists(word, max_size=12)))
+    # Search drops stop words and splits identifiers before the model sees them.
+    words = [found[0] for found in find_words(text) if not is_stop_word(found[0])]
+    plain = " ".join(part for each in words for part in parts(each))
+    [tokens] = theirs.tokenize([plain])
+    passages = ours.passages(text)
+    assert passages.tokens.tolist() == tokens
+
+    mean = theirs.encode([plain], normalize=False, max_length=None)[0]
+    total = ours._vectors(passages.tokens).sum(axis=0)
+    assert total == pytest.approx(mean * len(tokens), rel=1e-3, abs=1e-2)
 
 
 def test_plain_words_get_the_tokens_that_the_library_gives(tmp_path, model):
