@@ -12,6 +12,7 @@ from typing import Any
 
 from copilot_git.files import write_atomically
 from copilot_git.install import git_hooks_script as scripts
+from copilot_git.markdown import blocks
 from copilot_git.markdown.encoding import Unreadable, decode
 
 _FOLDER = ".lefthook"
@@ -43,7 +44,7 @@ def joined(root: Path) -> set[str]:
 
 def join(root: Path, config: Path, names: Collection[str], running: Collection[str]) -> None:
     """`running` are the hooks that lefthook has installed. Leaves a layout that it cannot edit."""
-    data = scripts.without_block(config.read_bytes())
+    data = scripts.MARKERS.remove(config.read_bytes())
     wanted = {name for name in names if name in _load(config, data) or name in running}
     if wanted <= joined(root):
         return
@@ -69,7 +70,7 @@ def leave(root: Path) -> list[Path]:
     config = config_file(root)
     if not config or not scripts.has_block(config):
         return []
-    write_atomically(config, scripts.without_block(config.read_bytes()))
+    write_atomically(config, scripts.MARKERS.remove(config.read_bytes()))
     ours = [root / _SETTINGS, root / _SCRIPT]
     for file in ours:
         file.unlink(missing_ok=True)
@@ -93,8 +94,8 @@ def _extended(config: Path, data: bytes) -> bytes | None:
         first_key = re.search(rb"(?m)^\w", data)
         at = first_key.start() if first_key and not data.endswith(b"\n") else len(data)
         lines = f"extends:\n  - {_SETTINGS}"
-    added = f"{scripts.BEGIN}\n{lines}\n{scripts.END}\n".encode()
-    edited = data[:at] + added.replace(b"\n", b"\r\n" if b"\r\n" in data else b"\n") + data[at:]
+    block = f"{scripts.BEGIN}\n{lines}\n{scripts.END}\n"
+    edited = blocks.insert(data, at, block, newline="\r\n" if b"\r\n" in data else "\n")
     before = _load(config, data)
     others = before.get("extends") or []
     is_right = _load(config, edited) == {**before, "extends": [_SETTINGS, *others]}

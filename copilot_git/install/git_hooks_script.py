@@ -11,12 +11,13 @@ from pathlib import Path
 from copilot_git.bundled import bundled
 from copilot_git.errors import Conflict
 from copilot_git.files import rename, write_atomically
+from copilot_git.markdown import blocks
 
 BEGIN = "# >>> copilot-git: `tc guard uninstall` removes these lines"
 END = "# <<< copilot-git"
+MARKERS = blocks.Markers(r"(?ms)^# >>> copilot-git\b.*?^# <<< copilot-git\r?\n")
 SHIM = "#!/bin/sh\n# Written by copilot-git.\n"
 
-_BLOCK = rb"(?ms)^# >>> copilot-git\b.*?^# <<< copilot-git\r?\n"
 _SHELL = rb"#! *\S*/(?:env +(?:-S +)?)?((?:ba|z|k|da|a)?sh)\b(?:[ \t\r][^\n]*)?\n"
 # A shell script that hands itself to Python or Perl must stay valid in that language.
 _RERUNS_ITSELF = rb"exec\b[^\n]*\$\{?0"
@@ -49,11 +50,7 @@ def block(name: str, after: str = "") -> str:
 
 
 def has_block(file: Path) -> bool:
-    return file.is_file() and re.search(_BLOCK, file.read_bytes()) is not None
-
-
-def without_block(data: bytes) -> bytes:
-    return re.sub(_BLOCK, b"", data)
+    return file.is_file() and MARKERS.find(file.read_bytes()) is not None
 
 
 def write_script(file: Path, text: str) -> None:
@@ -78,7 +75,7 @@ def add_call(file: Path, name: str, *, run_by_shell: bool = False) -> None:
         return
     opening = re.match(rb"(?:%s)?(?:#![^\n]*\n)?" % _BOM, data)
     start = opening.end() if opening and opening[0].endswith(b"\n") else 0
-    write_atomically(file, data[:start] + block(name).encode() + data[start:])
+    write_atomically(file, blocks.insert(data, start, block(name)))
 
 
 def remove_call(file: Path, name: str) -> bool:
@@ -86,7 +83,7 @@ def remove_call(file: Path, name: str) -> bool:
     if file.is_symlink() or not has_block(file):
         return False
     data = file.read_bytes()
-    rest, kept = without_block(data), file.with_name(name + _KEPT)
+    rest, kept = MARKERS.remove(data), file.with_name(name + _KEPT)
     if rest.replace(b"\r\n", b"\n") != SHIM.encode():
         write_atomically(file, rest)
     elif kept.name.encode() in data and os.path.lexists(kept):

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from copilot_git.markdown.fences import marked_lines
+from copilot_git.markdown.blocks import find_section
 from copilot_git.store.kinds import PATTERN
 from copilot_git.store.record import Record
 from copilot_git.store.store import Store
@@ -117,11 +117,11 @@ def with_patterns(body: str, patterns: Sequence[LearnedPattern]) -> str:
     """The body with these in its section. What the section held already is kept, once."""
     if not patterns:
         return body
-    before, section, after = _split(body)
+    section = find_section(body, HEADING)
     replaced = {_rule(pattern.line) for pattern in patterns}
     groups: dict[str, list[str]] = {HEADING: [], **{_heading(level): [] for level in LEVELS}}
     current = HEADING
-    for line in section:
+    for line in section.lines:
         if line.startswith("### "):
             levels = (key for key in LEVELS if _words(line).startswith(LEVELS[key] + " "))
             current = next(map(_heading, levels), line)
@@ -131,39 +131,29 @@ def with_patterns(body: str, patterns: Sequence[LearnedPattern]) -> str:
     for line, level in {pattern.line: pattern.level for pattern in patterns}.items():
         blocks[_heading(level)] = f"{blocks[_heading(level)]}\n{line}".lstrip("\n")
     parts = [f"{key}\n{text}" for key, text in blocks.items() if text or key == HEADING]
-    return "\n\n".join(part.rstrip() for part in (before, *parts, after) if part.strip())
+    return section.replaced(*parts)
 
 
 def without_pattern(body: str, pattern: LearnedPattern) -> str:
     """The body less this pattern's line, and less any heading that only that line was under."""
-    before, section, after = _split(body)
-    kept = [line for line in section if _rule(line) != _rule(pattern.line)]
-    if kept == section:
+    section = find_section(body, HEADING)
+    kept = [line for line in section.lines if _rule(line) != _rule(pattern.line)]
+    if kept == section.lines:
         return body
     text = re.sub(r"(?m)^### .*\s*(?=^### |\Z)", "", "\n".join(kept)).strip("\n")
-    parts = (before, f"{HEADING}\n\n{text}" if text.strip() else "", after)
-    return "\n\n".join(part.rstrip() for part in parts if part.strip())
+    return section.replaced(f"{HEADING}\n\n{text}" if text.strip() else "")
 
 
 def raised_version(version: str, body: str, patterns: Sequence[LearnedPattern]) -> str:
     """One patch higher for each pattern that the body does not hold yet."""
-    count = len({_rule(pattern.line) for pattern in patterns} - set(map(_rule, _split(body)[1])))
+    held = find_section(body, HEADING).lines
+    count = len({_rule(pattern.line) for pattern in patterns} - set(map(_rule, held)))
     if not count:
         return version
     parts = re.fullmatch(r"(v?\d+)(?:\.(\d+))?(?:\.(\d{1,9}))?(.*)", version or FIRST_VERSION)
     if not parts:
         return f"{version}+{count}"
     return f"{parts[1]}.{parts[2] or 0}.{int(parts[3] or 0) + count}{parts[4]}"
-
-
-def _split(body: str) -> tuple[str, list[str], str]:
-    """What stands before the section, its lines below the heading, and what follows."""
-    marked = list(marked_lines(body))
-    lines = [line for line, _ in marked]
-    headings = [at for at, (line, prose) in enumerate(marked) if prose and re.match("##? ", line)]
-    start = next((at for at in headings if lines[at].strip().upper() == HEADING), len(lines))
-    end = next((at for at in headings if at > start), len(lines))
-    return "\n".join(lines[:start]), lines[start + 1 : end], "\n".join(lines[end:])
 
 
 def _heading(level: float) -> str:

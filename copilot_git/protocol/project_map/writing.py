@@ -10,6 +10,7 @@ from copilot_git.errors import Conflict, Invalid
 from copilot_git.files import write_atomically
 from copilot_git.git import repository as repositories
 from copilot_git.git.run import git, nul_split
+from copilot_git.markdown import blocks
 from copilot_git.markdown.encoding import RAW_BYTES, Unreadable, decode
 from copilot_git.markdown.page import conflict_line
 from copilot_git.protocol.project_map.sections import render
@@ -19,7 +20,9 @@ from copilot_git.store.kinds import STORE_FOLDER
 MAP_FILE = "PROJECT_MAP.md"
 _BEGIN = "<!-- tc map: begin. `tc map --refresh` rewrites this part; put notes outside it. -->"
 _END = "<!-- tc map: end -->"
-_BLOCK = r"(?ms)^<!-- tc map: begin\b(?:(?!^<!-- tc map: begin\b).)*?^<!-- tc map: end -->"
+_BLOCK = blocks.Markers(
+    r"(?ms)^<!-- tc map: begin\b(?:(?!^<!-- tc map: begin\b).)*?^<!-- tc map: end -->"
+)
 _NOTES = "## Architecture Notes\n\n<!-- Yours: a refresh keeps all that is written here. -->\n"
 
 
@@ -71,17 +74,14 @@ def _refreshed(before: bytes, block: str, warn: Callable[[str], None]) -> bytes:
     except Unreadable:
         # The markers are ASCII, so notes in an unknown code page can be carried as bytes.
         text, encoding = RAW_BYTES.decode(before), RAW_BYTES
-    if conflict_line(re.sub(_BLOCK, "", text)):
+    if conflict_line(_BLOCK.remove(text)):
         raise Conflict(f"{MAP_FILE} has a merge conflict in its notes; resolve it first")
-    ending = "\r\n" if text.partition("\n")[0].endswith("\r") else "\n"
-    if found := re.search(_BLOCK, text):
-        start, end = found.span()
-    else:
-        warn(f"{MAP_FILE} has no part marked as generated, so one was added and the rest kept")
-        notes = re.search(r"(?mi)^#+ *Architecture Notes", text)
-        start = end = notes.start() if notes else len(text)
-        block = f"{block}\n\n" if notes else f"\n\n{block}\n"
-    block = block.replace("\n", ending)
+    newline = "\r\n" if text.partition("\n")[0].endswith("\r") else "\n"
     # A path that the notes' code page cannot hold gets a "?", so that their bytes stay.
     block = block.encode(encoding.codec, "replace").decode(encoding.codec)
-    return encoding.encode(text[:start] + block + text[end:])
+    if found := _BLOCK.find(text):
+        return encoding.encode(blocks.replace(found, block, newline=newline))
+    warn(f"{MAP_FILE} has no part marked as generated, so one was added and the rest kept")
+    notes = re.search(r"(?mi)^#+ *Architecture Notes", text)
+    at, block = (notes.start(), f"{block}\n\n") if notes else (len(text), f"\n\n{block}\n")
+    return encoding.encode(blocks.insert(text, at, block, newline=newline))
