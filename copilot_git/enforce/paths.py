@@ -6,8 +6,8 @@ from pathlib import Path
 
 from copilot_git.enforce.settings import local_guard
 from copilot_git.errors import NotFound
+from copilot_git.git import index
 from copilot_git.git import repository as repositories
-from copilot_git.git.run import git, nul_split
 from copilot_git.guard import Finding, Guard, Report, Skipped
 from copilot_git.progress import Progress
 
@@ -45,12 +45,9 @@ def scan_paths(paths: Sequence[Path], progress: Progress) -> Report:
 
 
 def _files_in(folder: Path, *, in_repository: bool) -> Iterator[Path]:
-    names = []
-    if in_repository:
-        options = ("--cached", "--others", "--exclude-standard", "-z")
-        names = nul_split(git(folder, "ls-files", *options))
+    names = index.tracked_and_untracked(folder) if in_repository else []
     # git lists nothing in an ignored folder. The user named this one, so walk it instead.
-    for file in [folder / name for name in set(names)] or _walk(folder):
+    for file in [folder / name for name in names] or _walk(folder):
         # git stores a link as a link, so what it points to is not at risk.
         if os.path.lexists(file) and not file.is_symlink():
             yield file

@@ -9,6 +9,7 @@ from copilot_git.enforce.blobs import scan_changes
 from copilot_git.enforce.settings import local_guard
 from copilot_git.git import changes
 from copilot_git.git.changes import FileChange
+from copilot_git.git.index import unstaged
 from copilot_git.git.objects import Objects
 from copilot_git.git.repository import Repository
 from copilot_git.guard import Guard, Report
@@ -81,7 +82,7 @@ def added_databases(staged: Sequence[FileChange]) -> list[Problem]:
 
 
 def unstaged_records(repository: Repository) -> list[str]:
-    return list(filter(_is_ours, changes.unstaged_paths(repository.root, STORE_FOLDER)))
+    return list(filter(_is_ours, unstaged(repository.root, STORE_FOLDER)))
 
 
 def _is_ours(path: str) -> bool:

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from copilot_git.git import index
 from copilot_git.git.objects import TreeFile
 from copilot_git.git.repository import empty_tree
 from copilot_git.git.run import git, nul_split, read_objects
@@ -47,15 +48,7 @@ def staged_changes(folder: Path, parents: Sequence[str]) -> list[FileChange]:
 
 
 def staged_files(folder: Path, under: str) -> dict[str, TreeFile]:
-    rows = nul_split(git(folder, "ls-files", "--stage", "-z", "--", under))
-    fields = (row.split("\t", 1) for row in rows)
-    return {path: TreeFile(int(info[:6], 8), info.split()[1]) for info, path in fields}
-
-
-def unstaged_paths(folder: Path, under: str) -> list[str]:
-    """The edited, deleted and new files that the index does not have as they are."""
-    options = ("--modified", "--others", "--exclude-standard", "-z")
-    return sorted(set(nul_split(git(folder, "ls-files", *options, "--", under))))
+    return {each.path: TreeFile(each.mode, each.blob) for each in index.entries(folder, under)}
 
 
 def new_commits(folder: Path, tips: Iterable[str], known: Iterable[str], *also: str) -> list[str]:

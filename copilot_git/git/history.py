@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime
 from typing import NamedTuple
 
+from copilot_git.git import index
 from copilot_git.git.changes import commit_changes
 from copilot_git.git.objects import Objects
 from copilot_git.git.repository import Repository, empty_tree
@@ -79,9 +80,8 @@ def paths_changed(
     if head:
         return set(nul_split(git(root, "diff-tree", *options, base, head, "--", folder)))
     # `git diff` would refresh the user's index.
-    tracked = git(root, "diff-index", *options, base, "--", folder)
-    untracked = git(root, "ls-files", "-z", "--others", "--exclude-standard", "--", folder)
-    return {path for path in nul_split(tracked + untracked) if not path.endswith("/")}
+    tracked = nul_split(git(root, "diff-index", *options, base, "--", folder))
+    return {path for path in tracked + index.untracked(root, folder) if not path.endswith("/")}
 
 
 def _listed(repository: Repository, revisions: Sequence[str], paths: Iterable[str]) -> list[str]:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import copilot_git
 from copilot_git.errors import CopilotError
+from copilot_git.git import index
 from copilot_git.git.repository import Repository
 from copilot_git.git.run import git
 from copilot_git.install import git_hooks_forwarding as forwarding
@@ -159,7 +160,7 @@ def _is_tracked(repository: Repository, path: Path) -> bool:
     path = path.resolve()
     if not path.exists() or path.is_relative_to(repository.common_dir):
         return False
-    return bool(git(path.parent, "ls-files", "--", path.name, ok=(0, 128)))
+    return index.is_tracked(path.parent, path.name, outside_ok=True)
 
 
 def _launcher() -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from copilot_git.git import index
 from copilot_git.git.repository import Repository
 from copilot_git.git.run import git
 from copilot_git.install.exclude_file import exclude
@@ -21,7 +22,7 @@ def notice_old_database(repository: Repository, warn: Callable[[str], None]) -> 
         f"{OLD_DATABASE} holds tasks from Claude Copilot's tc; bring them in with "
         f"`tc import {OLD_DATABASE}`, unless you have. The database is kept out of commits"
     )
-    if git(repository.root, "ls-files", "--", *_PATHS):
+    if index.is_tracked(repository.root, *_PATHS):
         warn(
             "git already tracks the database or its files, so `git commit` would still carry them; "
             f"run `git rm -r --cached --ignore-unmatch {' '.join(_PATHS)}`"

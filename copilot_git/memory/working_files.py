@@ -5,8 +5,9 @@ import stat
 from collections.abc import Iterable
 from functools import cached_property
 
+from copilot_git.git import index
 from copilot_git.git.repository import Repository
-from copilot_git.git.run import LITERAL_PATHS, blob_ids, git, nul_split
+from copilot_git.git.run import blob_ids
 from copilot_git.git.status import status as git_status
 from copilot_git.memory.citations import Citation
 from copilot_git.store.kinds import STORE_FOLDER
@@ -51,9 +52,9 @@ class WorkingFiles:
 
     def blob_to_cite(self, path: str) -> str | None:
         # `hash-object` would convert the line ends of a file that was committed with CRLF.
-        staged = git(self.root, "ls-files", "--stage", "--", path, env=LITERAL_PATHS).split()
-        if staged and self.is_plainly(path, staged[1]):
-            return staged[1]
+        staged = index.entries(self.root, path, literal=True)
+        if staged and self.is_plainly(path, staged[0].blob):
+            return staged[0].blob
         return self.blobs([path]).get(path)
 
     @cached_property
@@ -65,17 +66,16 @@ class WorkingFiles:
     @cached_property
     def tracked(self) -> dict[str, str]:
         """The blob of each file in the index."""
-        return {path: blob for _, blob, path in self._index}
+        return {each.path: each.blob for each in self._index}
 
     @cached_property
     def hidden(self) -> dict[str, str]:
         """The blob of each file that a sparse checkout leaves out."""
-        return {path: blob for tag, blob, path in self._index if tag == "S"}
+        return {each.path: each.blob for each in self._index if each.skip_worktree}
 
     @cached_property
-    def _index(self) -> list[tuple[str, str, str]]:
-        rows = nul_split(git(self.root, "ls-files", "-z", "--stage", "-t"))
-        return [(row[0], row.split(" ", 3)[2], row.partition("\t")[2]) for row in rows]
+    def _index(self) -> list[index.IndexEntry]:
+        return index.entries(self.root)
 
     def _status(self, path: str) -> os.stat_result | None:
         if not Citation(path, None).is_inside:

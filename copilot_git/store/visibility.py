@@ -1,5 +1,6 @@
 """Which store files belong in git, and warnings when .gitignore or a sparse checkout hides them."""
 
+from copilot_git.git import index
 from copilot_git.git.repository import Repository
 from copilot_git.git.run import git, nul_join, nul_split
 from copilot_git.store.kinds import EVENT, KINDS, STORE_FOLDER
@@ -49,8 +50,8 @@ def ignore_warnings(repository: Repository) -> list[str]:
 
 def hidden_by_sparse_checkout(repository: Repository) -> list[str]:
     """The store's tracked files that this worktree leaves out."""
-    rows = nul_split(git(repository.root, "ls-files", "-t", "-z", "--", STORE_FOLDER))
-    skipped = (row[2:] for row in rows if row.startswith("S"))
+    entries = index.entries(repository.root, STORE_FOLDER)
+    skipped = (each.path for each in entries if each.skip_worktree)
     return [path for path in skipped if not (repository.root / path).exists()]
 
 

@@ -1,7 +1,7 @@
 """Agent hooks for one worktree, in a settings file that git does not track."""
 
+from copilot_git.git import index
 from copilot_git.git.repository import Repository
-from copilot_git.git.run import git
 from copilot_git.install.exclude_file import exclude_file
 from copilot_git.install.hosts import blocks
 from copilot_git.install.hosts.json_settings import HOOK_COMMAND, HOOKS
@@ -28,7 +28,7 @@ def sync_local_hooks(space: Workspace, repository: Repository, *, wanted: bool) 
     private = Workspace(scope, dry_run=space.dry_run)
     manifest = read_manifest(private) or Manifest()
     with space.attempt(file):
-        if git(repository.root, "ls-files", "--", str(space.real(file))):
+        if index.is_tracked(repository.root, str(space.real(file))):
             space.note(file, KEPT, "git tracks it")
             return
         hooks = {HOOKS: snippet("claude-settings")[HOOKS]}

@@ -6,7 +6,7 @@ from functools import cache
 from itertools import combinations, product
 from pathlib import Path
 
-from copilot_git.git.run import git, nul_split
+from copilot_git.git import index
 from copilot_git.protocol import planned_files
 
 
@@ -27,7 +27,7 @@ def overlaps(
 
     @cache
     def tracked() -> list[str]:
-        return nul_split(git(root, "ls-files", "-z"))
+        return index.tracked(root)
 
     @cache
     def expanded(pattern: str) -> set[str]:

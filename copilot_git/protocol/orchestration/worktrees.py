@@ -5,8 +5,9 @@ from pathlib import Path
 
 from copilot_git.errors import Conflict
 from copilot_git.files import write_atomically
+from copilot_git.git import index
 from copilot_git.git.repository import Repository
-from copilot_git.git.run import git, nul_split
+from copilot_git.git.run import git
 from copilot_git.git.status import status
 from copilot_git.install.exclude_file import exclude
 from copilot_git.protocol.orchestration.ignored import ignored_work
@@ -73,8 +74,8 @@ def unsaved(worktree: Repository, home: Path) -> list[str]:
     changed = (each.path for each in status(root, "--ignore-submodules=none"))
     ignored = ignored_work(root, home)
     # `git status` does not look at a file marked assume-unchanged or skip-worktree.
-    marked = (row for row in nul_split(git(root, "ls-files", "-z", "-v")) if row[0] in "hsS")
-    hidden = (row[2:] for row in marked if (root / row[2:]).exists())
+    marked = (each for each in index.entries(root) if each.assume_unchanged or each.skip_worktree)
+    hidden = (each.path for each in marked if (root / each.path).exists())
     inner = (each.root for each in worktree.worktrees() if root in each.root.parents)
     nested = (folder.relative_to(root).as_posix() for folder in inner)
     return sorted({*changed, *ignored, *hidden, *nested})

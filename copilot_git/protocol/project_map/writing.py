@@ -8,8 +8,8 @@ from pathlib import Path
 
 from copilot_git.errors import Conflict, Invalid
 from copilot_git.files import write_atomically
+from copilot_git.git import index
 from copilot_git.git import repository as repositories
-from copilot_git.git.run import git, nul_split
 from copilot_git.markdown import blocks
 from copilot_git.markdown.encoding import RAW_BYTES, Unreadable, decode
 from copilot_git.markdown.page import conflict_line
@@ -47,7 +47,7 @@ def write_map(folder: Path, *, refresh: bool = False, warn: Callable[[str], None
         raise Conflict(f"{MAP_FILE} exists; add --refresh to update it, which keeps your notes")
     if file.is_symlink():
         raise Invalid(f"{MAP_FILE} is a symbolic link; replace it with a file, or remove it")
-    tracked = dict.fromkeys(nul_split(git(root, "ls-files", "-z")))
+    tracked = index.tracked(root)
     paths = [
         each for each in tracked if each != MAP_FILE and not each.startswith(f"{STORE_FOLDER}/")
     ]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from copilot_git.errors import Invalid, NotFound
-from copilot_git.git.run import git, nul_split
+from copilot_git.git import index
 from copilot_git.markdown.encoding import Unreadable, decode
 from copilot_git.skills.knowledge.paths import confined, read_bytes
 from copilot_git.skills.knowledge.repositories import KnowledgeRepository, knowledge_repositories
@@ -56,7 +56,7 @@ def documents_in(store: Store, repository: KnowledgeRepository) -> dict[str, Pat
     root = repository.root
     if root.samefile(store.repository.root):
         # A whole project holds dependencies and build output, which git knows to leave out.
-        names = nul_split(git(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard"))
+        names = index.tracked_and_untracked(root)
     else:
         names = list(_walk(root))
     found = {}
