@@ -4,6 +4,7 @@ import contextlib
 import errno
 
 from copilot_git.errors import CopilotError
+from copilot_git.user_folders import user_folder
 
 _REMEDIES = {
     errno.ENOSPC: "free some disk space and try again",
@@ -29,9 +30,7 @@ def explain(error: Exception) -> str:
 def _report_bug(error: Exception) -> str:
     import traceback
 
-    import platformdirs
-
-    log = platformdirs.user_log_path("copilot-git", appauthor=False) / "crash.log"
+    log = user_folder("log") / "crash.log"
     with contextlib.suppress(OSError):
         log.parent.mkdir(parents=True, exist_ok=True)
         log.write_text("".join(traceback.format_exception(error)), "utf-8", "backslashreplace")

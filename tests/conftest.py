@@ -2,6 +2,8 @@ import os
 
 import pytest
 
+from tests.homes import home_variables
+
 pytest_plugins = ["tests.embedding", "tests.projects"]
 
 GIT_CONFIG = """\
@@ -30,8 +32,8 @@ def home(tmp_path_factory, monkeypatch):
     for name in list(os.environ):
         if name.startswith(USERS_OWN):
             monkeypatch.delenv(name)
-    for name in ("HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA"):
-        monkeypatch.setenv(name, str(folder))
+    for name, value in home_variables(folder).items():
+        monkeypatch.setenv(name, value)
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     monkeypatch.setenv("GIT_CEILING_DIRECTORIES", str(tmp_path_factory.getbasetemp()))
     return folder

@@ -10,6 +10,7 @@ import pytest
 from filelock import FileLock
 
 from copilot_git.search.model import DEFAULT_MODEL, cache_folder, find_model
+from tests.homes import home_variables
 
 ROOT = Path(__file__).parents[1]
 MODELS = ROOT / ".test-models"
@@ -48,7 +49,7 @@ def model_installed(home, model):
 
 
 def _fetch(folder, home):
-    homes = dict.fromkeys(("HOME", "USERPROFILE", "LOCALAPPDATA", "XDG_CACHE_HOME"), str(home))
+    homes = home_variables(home) | {"XDG_CACHE_HOME": str(home)}
     result = subprocess.run(
         [sys.executable, "-c", FETCH, str(folder)],
         env={**os.environ, **homes, "HF_HOME": str(MODELS / "hub")},

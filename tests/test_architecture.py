@@ -5,7 +5,8 @@ from tests.projects import CHECKOUT
 PACKAGE = CHECKOUT / "copilot_git"
 # From the bottom up. A module may import from its own layer and those below.
 LAYERS = [
-    {"errors", "failures", "files", "bundled", "terminal", "results", "phrasing", "progress"},
+    {"errors", "failures", "files", "bundled", "terminal", "results", "phrasing", "progress"}
+    | {"command_lines", "device_names", "links", "user_folders"},
     {"guard", "git", "markdown"},
     {"store"},
     {"search", "enforce"},

@@ -9,6 +9,7 @@ from copilot_git.errors import NotFound
 from copilot_git.git import index
 from copilot_git.git import repository as repositories
 from copilot_git.guard import Finding, Guard, Report, Skipped
+from copilot_git.links import is_link, walk
 from copilot_git.progress import Progress
 
 
@@ -49,12 +50,12 @@ def _files_in(folder: Path, *, in_repository: bool) -> Iterator[Path]:
     # git lists nothing in an ignored folder. The user named this one, so walk it instead.
     for file in [folder / name for name in names] or _walk(folder):
         # git stores a link as a link, so what it points to is not at risk.
-        if os.path.lexists(file) and not file.is_symlink():
+        if os.path.lexists(file) and not is_link(file):
             yield file
 
 
 def _walk(folder: Path) -> Iterator[Path]:
-    for parent, folders, names in os.walk(folder):
+    for parent, folders, names in walk(folder):
         folders[:] = [name for name in folders if name != ".git"]
         yield from (Path(parent, name) for name in names)
 

@@ -2,7 +2,6 @@
 
 import io
 import json
-import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +13,7 @@ from copilot_git.files import write_atomically
 from copilot_git.importers import exported
 from copilot_git.importers.masking import mask_file
 from copilot_git.importers.rows import File
+from copilot_git.links import is_link, walk
 from copilot_git.markdown.encoding import Unreadable
 from copilot_git.markdown.page import MAX_FILE_BYTES
 from copilot_git.store.kinds import STORE_FOLDER
@@ -70,8 +70,8 @@ def save_export(store: Store, export: Export, target: Path) -> None:
 
 def _paths(root: Path) -> Iterator[str]:
     litter = GitIgnoreSpec.from_lines([*LITTER, ".git"])
-    for folder, folders, files in os.walk(root / STORE_FOLDER):
-        links = [name for name in folders if Path(folder, name).is_symlink()]
+    for folder, folders, files in walk(root / STORE_FOLDER):
+        links = [name for name in folders if is_link(Path(folder, name))]
         for name in (*files, *links):
             path = Path(folder, name).relative_to(root).as_posix()
             if not is_old_task_data(path) and not litter.match_file(path):

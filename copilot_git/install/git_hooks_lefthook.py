@@ -12,6 +12,7 @@ from typing import Any
 
 from copilot_git.files import write_atomically
 from copilot_git.install import git_hooks_script as scripts
+from copilot_git.links import is_link
 from copilot_git.markdown import blocks
 from copilot_git.markdown.encoding import Unreadable, decode
 
@@ -27,7 +28,7 @@ def config_file(root: Path) -> Path | None:
         for stem in ("lefthook", ".lefthook", ".config/lefthook")
         for suffix in ("yml", "yaml", "toml")
     )
-    return next((file for file in files if file.is_file() and not file.is_symlink()), None)
+    return next((file for file in files if file.is_file() and not is_link(file)), None)
 
 
 def generated(hook: bytes) -> bool:

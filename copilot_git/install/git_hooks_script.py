@@ -11,6 +11,7 @@ from pathlib import Path
 from copilot_git.bundled import bundled
 from copilot_git.errors import Conflict
 from copilot_git.files import rename, write_atomically
+from copilot_git.links import is_link
 from copilot_git.markdown import blocks
 
 BEGIN = "# >>> copilot-git: `tc guard uninstall` removes these lines"
@@ -70,7 +71,7 @@ def add_call(file: Path, name: str, *, run_by_shell: bool = False) -> None:
     is_script = re.match(_SHELL, data) and not re.search(_RERUNS_ITSELF, data)
     is_live_script = is_script and os.access(file, os.X_OK)
     # A link may lead to a tracked file, or to one that serves several hooks.
-    if file.is_symlink() or not (is_live_script or run_by_shell):
+    if is_link(file) or not (is_live_script or run_by_shell):
         _move_aside(file, name, data)
         return
     opening = re.match(rb"(?:%s)?(?:#![^\n]*\n)?" % _BOM, data)
@@ -80,7 +81,7 @@ def add_call(file: Path, name: str, *, run_by_shell: bool = False) -> None:
 
 def remove_call(file: Path, name: str) -> bool:
     """Whether there was one. Lines that someone added to our shim are kept."""
-    if file.is_symlink() or not has_block(file):
+    if is_link(file) or not has_block(file):
         return False
     data = file.read_bytes()
     rest, kept = MARKERS.remove(data), file.with_name(name + _KEPT)

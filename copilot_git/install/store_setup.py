@@ -10,6 +10,7 @@ from copilot_git.git import repository as repositories
 from copilot_git.git.repository import Repository
 from copilot_git.git.run import git
 from copilot_git.install.old_database import notice_old_database
+from copilot_git.links import is_link
 from copilot_git.markdown.emit import scalar
 from copilot_git.store import visibility
 from copilot_git.store.kinds import STORE_FOLDER
@@ -73,7 +74,7 @@ def create_store(folder: Path, warn: Callable[[str], None]) -> StoreSetup:
     tree = WorkTree(repository.root)
     config = tree.locate(CONFIG_PATH)
     hidden = CONFIG_PATH in visibility.hidden_by_sparse_checkout(repository)
-    created = not hidden and not config.exists() and not config.is_symlink()
+    created = not hidden and not config.exists() and not is_link(config)
     if created:
         if config.parent.is_file():
             raise Invalid(f"{config.parent} is a file, and the store needs that name; move it")

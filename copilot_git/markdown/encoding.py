@@ -10,7 +10,7 @@ from copilot_git.errors import Invalid
 _MARK = "\ufeff"
 # The library tries `utf_16` and `utf_32` only on bytes that start with their mark.
 _UNICODE = ["utf_8", "utf_16", "utf_32"]
-_WITHOUT_A_MARK = ["utf_16_le", "utf_16_be"]
+_WITHOUT_A_MARK = ["utf_16_le", "utf_16_be", "utf_32_le", "utf_32_be"]
 _WINDOWS = "cp1252"
 # The library takes a Russian word or damaged UTF-8 in English text for Windows-1252, whatever its
 # threshold. So that answer is refused for four accents in a row, or for the traces of Unicode.

@@ -9,6 +9,7 @@ from copilot_git.git import index
 from copilot_git.git.repository import Repository
 from copilot_git.git.run import blob_ids
 from copilot_git.git.status import status as git_status
+from copilot_git.links import is_link_status
 from copilot_git.memory.citations import Citation
 from copilot_git.store.kinds import STORE_FOLDER
 
@@ -87,7 +88,7 @@ class WorkingFiles:
                 status = location.lstat()
             except (OSError, ValueError):
                 return None
-            if stat.S_ISLNK(status.st_mode):
+            if is_link_status(status):
                 return None
         return status
 

@@ -146,7 +146,7 @@ def _named(lost: list[_Missing], reference: str) -> list[_Missing]:
             f"no lost record of the last {KEPT_DAYS} days has the whole id '{reference}'; "
             "see `tc restore --lost --dry-run`"
         )
-    logs = tuple(f"{ids.log_folder(record.id)}/" for record in wanted)
+    logs = tuple(f"{folder}/" for record in wanted for folder in ids.log_folders(record.id))
     return [each for each in lost if each.record in wanted or each.copy.path.startswith(logs)]
 
 
@@ -154,7 +154,7 @@ def _mention_edits(store: Store, copies: list[Copy], lost: set[str]) -> None:
     """Warns if the task of a lost log entry differs from its saved copy; it is not overwritten."""
     subjects = {ids.subject_of(path) for path in lost if kind_of(path) is EVENT}
     writers = {copy.worktree for copy in copies if copy.path in lost}
-    names = tuple(f"{subject}-" for subject in subjects)
+    names = tuple(start for each in subjects for start in (f"{each}-", ids.file_start(each)))
     for copy in copies:
         if copy.worktree in writers and copy.file.name.startswith(names):
             file = store.repository.root / copy.path

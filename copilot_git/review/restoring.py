@@ -85,7 +85,8 @@ def _require_committed(current: Version, committed: Version | None) -> None:
 
 def _missing_log(store: Store, objects: Objects, commit: str, record: Record) -> dict[str, bytes]:
     source = Revision(objects, objects.files(commit, STORE_FOLDER))
-    paths = [] if record.kind is EVENT else source.signatures(ids.log_folder(record.id))
+    folders = [] if record.kind is EVENT else ids.log_folders(record.id)
+    paths = [path for folder in folders for path in source.signatures(folder)]
     missing = (read_version(source, path) for path in paths if not read_version(store.tree, path))
     return {each.path: each.data for each in missing if each and each.record}
 

@@ -6,6 +6,8 @@ import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
+from copilot_git.user_folders import user_folder
+
 DEFAULT_MODEL = "minishlab/potion-base-8M"
 TENSORS, TOKENIZER, ORIGIN = "model.safetensors", "tokenizer.json", "origin.json"
 # As model2vec and as sentence-transformers name a static model's matrix.
@@ -59,12 +61,10 @@ def named_folder(name: str) -> Path | None:
 
 
 def cache_folder(name: str) -> Path:
-    from platformdirs import user_cache_path
-
     identity = str(named_folder(name) or name)
     slug = re.sub(r"[^A-Za-z0-9]+", "-", identity)[-60:].strip("-")
     checksum = zlib.crc32(identity.encode(errors="replace"))
-    return user_cache_path("copilot-git", appauthor=False) / "models" / f"{slug}-{checksum:08x}"
+    return user_folder("cache") / "models" / f"{slug}-{checksum:08x}"
 
 
 def read_model(folder: Path, name: str, source: str) -> Model | None:

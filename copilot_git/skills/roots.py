@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from copilot_git.bundled import bundled
+from copilot_git.links import is_link_entry
 from copilot_git.markdown.encoding import Unreadable
 from copilot_git.markdown.page import MAX_FILE_BYTES, Page, split
 from copilot_git.skills.knowledge.manifest import DeclaredSkill
@@ -96,7 +97,7 @@ def _children(path: str, real: str) -> Iterator[tuple[str, str]]:
     for entry in sorted(os.scandir(real), key=lambda entry: entry.name):
         name = entry.name
         if name.lower() == SKILL_FILE.lower() or (name not in _NEVER_ENTERED and _is_folder(entry)):
-            target = os.path.realpath(entry.path) if entry.is_symlink() else entry.path
+            target = os.path.realpath(entry.path) if is_link_entry(entry) else entry.path
             yield f"{path}{os.sep}{name}", target
 
 

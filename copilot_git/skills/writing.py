@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from copilot_git.device_names import is_device_name
 from copilot_git.errors import Invalid
 from copilot_git.markdown.edit import set_values
 from copilot_git.markdown.emit import new_page
@@ -16,14 +17,12 @@ LONG_LINES, MAX_LINES = 400, 500
 
 _NAME = re.compile(r"[a-z0-9]+(?:-[a-z0-9]+)*")
 _MAX_NAME, _MAX_DESCRIPTION, _MAX_COMPATIBILITY = 64, 1024, 500
-# Windows can have no folder of these names.
-_DEVICE = re.compile(r"con|prn|aux|nul|(?:com|lpt)\d")
 _ORDER = ("name", "description", "license", "compatibility", "allowed-tools", "metadata")
 _READ_APART = ("name", "skillname", "description", "allowedtools", "tools", "metadata")
 
 
 def check_name(name: str) -> None:
-    if len(name) > _MAX_NAME or not _NAME.fullmatch(name) or _DEVICE.fullmatch(name):
+    if len(name) > _MAX_NAME or not _NAME.fullmatch(name) or is_device_name(name):
         raise Invalid(
             f"a skill's name has 1 to {_MAX_NAME} of a-z, 0-9 and single inner hyphens, and is not "
             "a Windows device's; use one such as api-review"

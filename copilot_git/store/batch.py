@@ -45,7 +45,7 @@ class Batch:
 
         `extra` are keys outside the schema. `about` is the record whose log an event joins.
         """
-        folder = ids.log_folder(about.id) if about else kind.path
+        folder = self._store.records.log_folder(about) if about else kind.path
         given = self.guarded(f"{folder}/new.md", {**values, _BODY: body, "extra": extra or {}})
         body, extra = given.pop(_BODY), given.pop("extra")
         if given.get("title") is None:

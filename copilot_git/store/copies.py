@@ -9,6 +9,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from copilot_git.files import TEMPORARY_SUFFIX, write_atomically
+from copilot_git.links import is_link_entry
+from copilot_git.store import ids
 from copilot_git.store.changes import record_in
 from copilot_git.store.kinds import STORE_FOLDER
 from copilot_git.store.record import Record
@@ -49,9 +51,10 @@ class Copies:
     def forget(self, record: Record) -> None:
         """Drops a deleted record's copies, also those under a name that it had before."""
         kind = record.kind
-        pattern = f"*/{kind.folder}/{glob.escape(record.id)}-*"
+        starts = {f"{record.id}-", ids.file_start(record.id)}
+        patterns = [f"*/{kind.folder}/{glob.escape(start)}*" for start in starts]
         with contextlib.suppress(OSError):
-            for file in self.folder.glob(pattern):
+            for file in (each for pattern in patterns for each in self.folder.glob(pattern)):
                 copied = record_in(f"{kind.path}/{file.name}", file.read_bytes())
                 if copied and copied.key == record.key:
                     file.unlink()
@@ -81,7 +84,7 @@ def _prune(folder: str, oldest: float) -> None:
     if not entries:
         os.rmdir(folder)
     for entry in entries:
-        if entry.is_dir(follow_symlinks=False):
+        if entry.is_dir(follow_symlinks=False) and not is_link_entry(entry):
             _prune(entry.path, oldest)
         elif entry.stat(follow_symlinks=False).st_mtime < oldest:
             os.unlink(entry.path)

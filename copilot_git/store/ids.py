@@ -4,6 +4,7 @@ import os
 import re
 import unicodedata
 
+from copilot_git.device_names import is_device_name
 from copilot_git.store.kinds import EVENT, Kind
 
 MAX_ID_LENGTH = 128
@@ -53,11 +54,22 @@ def file_name(record_id: str, title: str) -> str:
     slug = "-".join(re.findall(r"[a-z0-9]+", plain.replace("'", "")))
     if len(slug) > _SLUG_LENGTH:
         slug = slug[: _SLUG_LENGTH + 1].rpartition("-")[0] or slug[:_SLUG_LENGTH]
-    return f"{_escaped(record_id)}-{slug or 'untitled'}.md"
+    return f"{file_start(record_id)}{slug or 'untitled'}.md"
+
+
+def file_start(record_id: str) -> str:
+    return _off_devices(f"{_escaped(record_id)}-")
 
 
 def log_folder(record_id: str) -> str:
-    return f"{EVENT.path}/{_escaped(record_id)}"
+    """Where a new log goes."""
+    return log_folders(record_id)[0]
+
+
+def log_folders(record_id: str) -> list[str]:
+    """Where a log may be: that of `aux` starts in `%61ux`, but a store may have it in `aux`."""
+    name = _escaped(record_id)
+    return [f"{EVENT.path}/{each}" for each in dict.fromkeys([_off_devices(name), name])]
 
 
 def subject_of(event_path: str) -> str:
@@ -68,3 +80,8 @@ def subject_of(event_path: str) -> str:
 
 def _escaped(record_id: str) -> str:
     return _NOT_IN_FILE_NAMES.sub(lambda found: f"%{ord(found.group()):02X}", record_id)
+
+
+def _off_devices(name: str) -> str:
+    """Git for Windows cannot check out a repository with a path such as `aux/`."""
+    return f"%{ord(name[0]):02X}{name[1:]}" if is_device_name(name) else name

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from copilot_git.device_names import local_name
 from copilot_git.files import write_atomically
 from copilot_git.store.patience import Busy, Patience
 
@@ -35,7 +36,10 @@ class Collection:
             import hashlib
 
             key = "_" + hashlib.sha256(key.encode(errors="replace")).hexdigest()[:32]
-        return self.folder / f"{key}.json"
+        file = self.folder / f"{key}.json"
+        usable = local_name(file.name)
+        # Windows 11 allows `aux.json`, so one may be there already.
+        return file if usable == file.name or os.path.isfile(file) else self.folder / usable
 
     @staticmethod
     def _load(file: Path) -> tuple[str, Any]:

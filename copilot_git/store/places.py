@@ -4,44 +4,29 @@ import os
 from pathlib import Path
 
 from copilot_git.git.repository import Repository
-
-APPLICATION = "copilot-git"
+from copilot_git.user_folders import APPLICATION, user_folder
 
 
 def state_folder(repository: Repository) -> Path:
     """Shared by every worktree of the clone."""
     if _writable(repository.common_dir):
         return repository.common_dir / APPLICATION / "state"
-    import platformdirs
-
-    return platformdirs.user_state_path(APPLICATION, appauthor=False) / _name_for(
-        repository.common_dir
-    )
+    return user_folder("state") / _name_for(repository.common_dir)
 
 
 def cache_folder(repository: Repository) -> Path:
     """This worktree's own; safe to delete."""
     if _writable(repository.git_dir):
         return repository.git_dir / APPLICATION / "cache"
-    import platformdirs
-
-    return (
-        platformdirs.user_cache_path(APPLICATION, appauthor=False)
-        / "worktrees"
-        / _name_for(repository.git_dir)
-    )
+    return user_folder("cache") / "worktrees" / _name_for(repository.git_dir)
 
 
 def user_settings_file() -> Path:
-    import platformdirs
-
-    return platformdirs.user_config_path(APPLICATION, appauthor=False) / "config.yml"
+    return user_folder("config") / "config.yml"
 
 
 def forwarded_hooks_folder(repository: Repository) -> Path:
-    import platformdirs
-
-    data = platformdirs.user_data_path(APPLICATION, appauthor=False)
+    data = user_folder("data")
     return data / "hooks" / _name_for(repository.common_dir)
 
 

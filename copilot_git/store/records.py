@@ -135,10 +135,20 @@ class Records:
 
     def events(self, record: Record) -> list[Record]:
         """What happened to a record, oldest first."""
-        folder = ids.log_folder(record.id)
-        sql = _SELECT.replace("kind =", "+kind =") + " AND path > ? AND path < ? ORDER BY age"
-        rows = self.catalog.query(EVENT, sql, (EVENT.name, f"{folder}/", f"{folder}0"), folder)
+        folders = ids.log_folders(record.id)
+        inside = " OR ".join("path > ? AND path < ?" for _ in folders)
+        sql = _SELECT.replace("kind =", "+kind =") + f" AND ({inside}) ORDER BY age"
+        bounds = [folder + end for folder in folders for end in "/0"]
+        # Windows would open a device if asked for `log/aux`, so then the whole log is listed.
+        listed = folders[0] if len(folders) == 1 else EVENT.path
+        rows = self.catalog.query(EVENT, sql, (EVENT.name, *bounds), listed)
         return [self._record(EVENT, row) for row in rows]
+
+    def log_folder(self, record: Record) -> str:
+        """Where its next event goes. A log stays in the folder that it began in."""
+        new, *others = ids.log_folders(record.id)
+        paths = [event.path for event in self.events(record)] if others else []
+        return next((each for each in others if paths and paths[0].startswith(f"{each}/")), new)
 
     def last_change(self, record: Record) -> str | None:
         """The newest of its creation, its events and an imported time; never a file's time."""

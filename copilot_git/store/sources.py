@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Protocol, TypeAlias
 
 from copilot_git.errors import Invalid
+from copilot_git.links import is_link, is_link_entry, is_link_status
 from copilot_git.markdown.encoding import Unreadable
 from copilot_git.markdown.page import MAX_FILE_BYTES
 from copilot_git.store.kinds import is_record_name, kind_of
@@ -57,7 +58,7 @@ class WorkTree:
                     name = entry.name
                     if name[0] == ".":
                         continue
-                    if entry.is_dir(follow_symlinks=False):
+                    if entry.is_dir(follow_symlinks=False) and not is_link_entry(entry):
                         self._scan(f"{folder}/{name}", found, now)
                     elif is_record_name(name) or entry.is_dir():
                         try:
@@ -76,7 +77,7 @@ class WorkTree:
         location = f"{self.root}/{path}"
         try:
             status = os.lstat(location)
-            if stat.S_ISDIR(status.st_mode):
+            if stat.S_ISDIR(status.st_mode) and not is_link_status(status):
                 raise Unreadable(1, "this folder cannot be read; check its name and permissions")
             if not stat.S_ISREG(status.st_mode):
                 raise Unreadable(1, _LINK)
@@ -102,7 +103,7 @@ class WorkTree:
             return None
         if link := self._linked_folder(folder.rpartition("/")[0]):
             return link
-        if os.path.islink(f"{self.root}/{folder}"):
+        if is_link(f"{self.root}/{folder}"):
             return folder
         self._real_folders.add(folder)
         return None

@@ -21,6 +21,7 @@ from copilot_git.skills.discovery import discover
 from copilot_git.skills.rendering import render_skill
 from copilot_git.store.store import Store
 from tests.benchmarks.timing import TC, cost
+from tests.homes import home_variables
 from tests.skills.files import add_skill
 from tests.skills.labelled import OWN_SETS, answers, score
 
@@ -73,8 +74,8 @@ def main():
     tokenizer = Tokenizer.from_file(str(model.path / TOKENIZER))
     tokenizer.no_truncation()
     with tempfile.TemporaryDirectory() as scratch:
-        homes = ("HOME", "USERPROFILE", "LOCALAPPDATA", "XDG_CACHE_HOME", "XDG_CONFIG_HOME")
-        os.environ.update(dict.fromkeys(homes, scratch))
+        homes = ("XDG_CACHE_HOME", "XDG_CONFIG_HOME")
+        os.environ.update(home_variables(scratch) | dict.fromkeys(homes, scratch))
         if not arguments.no_model:
             shutil.copytree(model.path, cache_folder(DEFAULT_MODEL))
         folder = shutil.copytree(arguments.skills, Path(scratch, "project/.claude/skills"))

@@ -7,6 +7,7 @@ import subprocess
 from itertools import cycle, islice
 
 from tests.benchmarks.timing import TC, cost
+from tests.homes import home_variables
 
 GIT_CONFIG = "[user]\nname = Bench\nemail = bench@example.com\n[gc]\nauto = 0\n"
 CREATED = "2026-01-01T09:00:00.000Z"
@@ -19,7 +20,7 @@ def use_scratch_home(folder):
     for name in list(os.environ):
         if name.startswith(("GIT_", "XDG_", "PYTHONDONTWRITE", "OPENBLAS_")):
             del os.environ[name]
-    os.environ |= {"HOME": str(folder), "PYTHONPYCACHEPREFIX": str(folder / "bytecode")}
+    os.environ |= home_variables(folder) | {"PYTHONPYCACHEPREFIX": str(folder / "bytecode")}
 
 
 def git(folder, *arguments):

@@ -10,6 +10,7 @@ from copilot_git.agents.definitions import agent_names
 from copilot_git.agents.rendering import RenderedAgent, agent_file, lean_agent
 from copilot_git.agents.roster import available_agents
 from copilot_git.bundled import bundled
+from copilot_git.device_names import is_device_name
 from copilot_git.install.hosts.manifest import Choices
 from copilot_git.install.hosts.scope import CLAUDE, CODEX, COPILOT, CURSOR, HOSTS, Scope
 from copilot_git.install.hosts.workspace import Workspace
@@ -92,6 +93,12 @@ def _agents(space: Workspace, store: Store, choices: Choices) -> Iterator[tuple[
     for host in hosts + _needing_own_files(space.scope, choices.hosts):
         for name in names:
             path = space.scope.folder(host) / "agents" / f"{name}{AGENT_SUFFIXES[host]}"
+            if is_device_name(path.name) and not os.path.isfile(path):
+                store.warn(
+                    f"the agent {name} was not installed, since Windows can have no file named "
+                    f"{path.name}; give it another name in its extension"
+                )
+                continue
             text = None
             with space.attempt(path):
                 agent = lean_agent(store, name, extended=name not in personal)

@@ -7,6 +7,7 @@ from copilot_git.install.hosts.blocks import without_block
 from copilot_git.install.hosts.manifest import WHOLE_FILE, Manifest
 from copilot_git.install.hosts.scope import CLAUDE, CODEX, COPILOT, CURSOR
 from copilot_git.install.hosts.workspace import Workspace
+from copilot_git.links import is_link
 
 _GLOBAL_FILES = {CLAUDE: "CLAUDE.md", COPILOT: "copilot-instructions.md", CODEX: "AGENTS.md"}
 _IMPORTS_AGENTS = r"(?<!\S)@(?:\.\.?/)?AGENTS\.md\b"
@@ -36,7 +37,7 @@ def _is_the_users(space: Workspace, manifest: Manifest, file: Path) -> bool:
     text = space.peek(file)
     was_blank = WHOLE_FILE in manifest.trace(space.scope.trace_key(file)).empty
     is_ours = text.strip() and without_block(text) in ("", "\n", "\r\n") and not was_blank
-    return file.is_symlink() or (file.exists() and not is_ours)
+    return is_link(file) or (file.exists() and not is_ours)
 
 
 def _target(space: Workspace, file: Path) -> Path:

@@ -9,6 +9,7 @@ from copilot_git.install.hosts.contents import AGENT_SUFFIXES, open_skills_folde
 from copilot_git.install.hosts.marks import Marked, name_of, read_mark, with_mark
 from copilot_git.install.hosts.scope import CLAUDE
 from copilot_git.install.hosts.workspace import KEPT, Workspace, line_end
+from copilot_git.links import is_link
 from copilot_git.skills.roots import SKILL_FILE
 
 _EDITED = "you have edited it"
@@ -18,7 +19,7 @@ _NAME = r"""(?m)^name *[:=] *["']?([\w-]+)"""
 
 def installed_files(space: Workspace) -> dict[Path, Marked]:
     marks = ((path, read_mark(path, space.peek(path))) for _, path in _host_files(space))
-    return {path: marked for path, marked in marks if marked and not path.is_symlink()}
+    return {path: marked for path, marked in marks if marked and not is_link(path)}
 
 
 def sync_own_files(space: Workspace, wanted: Mapping[Path, str | None]) -> None:
@@ -48,7 +49,7 @@ def sync_own_files(space: Workspace, wanted: Mapping[Path, str | None]) -> None:
 def _put(space: Workspace, path: Path, text: str) -> None:
     before = space.read(path)
     marked = read_mark(path, before or "")
-    if path.is_symlink() or (before is not None and not marked):
+    if is_link(path) or (before is not None and not marked):
         space.note(path, KEPT, _YOURS.format(name_of(path)))
     elif marked and marked.text == text:
         return

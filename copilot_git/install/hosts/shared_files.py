@@ -19,6 +19,7 @@ from copilot_git.install.hosts.json_settings import HOOK_COMMAND, HOOKS, SERVERS
 from copilot_git.install.hosts.manifest import Choices, Manifest, Trace
 from copilot_git.install.hosts.scope import CLAUDE, CODEX, COPILOT, CURSOR, Scope
 from copilot_git.install.hosts.workspace import KEPT, Workspace
+from copilot_git.links import is_link
 
 CLAUDE_SETTINGS, LOCAL_SETTINGS = ".claude/settings.json", ".claude/settings.local.json"
 
@@ -52,7 +53,7 @@ def sync_shared_files(space: Workspace, manifest: Manifest) -> None:
     ]
     # Names that lead to one file are one file, and it keeps our part if any of them wants it.
     by_target: dict[str, SharedFile] = {}
-    for file in sorted(files, key=lambda file: (not file.wanted, file.path.is_symlink())):
+    for file in sorted(files, key=lambda file: (not file.wanted, is_link(file.path))):
         by_target.setdefault(os.path.realpath(file.path), file)
     for file in by_target.values():
         sync_shared_file(space, manifest, file)

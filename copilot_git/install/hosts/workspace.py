@@ -9,6 +9,7 @@ from pathlib import Path
 from copilot_git.errors import CopilotError, Invalid
 from copilot_git.files import write_atomically
 from copilot_git.install.hosts.scope import Scope
+from copilot_git.links import is_link
 from copilot_git.markdown.encoding import Encoding, decode
 from copilot_git.skills.roots import is_within
 
@@ -100,7 +101,7 @@ class Workspace:
     def _remove_empty_folders(self, path: Path) -> None:
         with contextlib.suppress(OSError):
             for folder in path.parents:
-                if self.scope.root not in folder.parents or folder.is_symlink():
+                if self.scope.root not in folder.parents or is_link(folder):
                     return
                 folder.rmdir()
 

@@ -4,6 +4,7 @@ import filecmp
 from pathlib import Path
 
 from copilot_git.git.status import status
+from copilot_git.links import is_link
 
 # As in a .gitignore. What is not listed counts as someone's work.
 _BUILD_PRODUCTS = """
@@ -30,7 +31,7 @@ def ignored_work(root: Path, home: Path) -> list[str]:
 
 def _is_replaceable(place: Path, at_home: Path) -> bool:
     try:
-        if place.is_symlink():
+        if is_link(place):
             return True
         if place.is_dir():
             return all(_is_replaceable(each, at_home / each.name) for each in place.iterdir())

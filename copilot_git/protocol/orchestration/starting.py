@@ -1,10 +1,10 @@
 """Gives each ready stream a branch and a worktree."""
 
-import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from copilot_git import command_lines
 from copilot_git.errors import Conflict, NotFound
 from copilot_git.git.commits import uncommitted_paths
 from copilot_git.git.run import read_objects
@@ -115,7 +115,7 @@ def _commit_plan(
     """Makes sure that the plan is committed. A copy in each worktree would conflict on merge."""
     records = _plan_records(store, streams)
     paths = {record.path for record in records}
-    logs = tuple(f"{ids.log_folder(record.id)}/" for record in records)
+    logs = tuple(f"{folder}/" for record in records for folder in ids.log_folders(record.id))
     uncommitted = [
         path
         for path in uncommitted_paths(store.repository, STORE_FOLDER)
@@ -184,5 +184,5 @@ def _start(store: Store, stream: StreamState, target: str) -> Launch:
         with store.batch():
             store.local.collection(TARGETS).put(branch, target)
     prompt = f"/copilot-continue {name if name == stream.name else stream.id}"
-    launch = f"cd {shlex.quote(folder)} && claude {shlex.quote(prompt)}"
+    launch = command_lines.in_folder(folder, ["claude", prompt])
     return Launch(stream.id, stream.name, branch, folder, not stream.worktree, launch)

@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from copilot_git.device_names import is_device_name, local_name
 from copilot_git.errors import Conflict
 from copilot_git.files import write_atomically
 from copilot_git.git import index
@@ -10,21 +11,22 @@ from copilot_git.git.repository import Repository
 from copilot_git.git.run import git
 from copilot_git.git.status import status
 from copilot_git.install.exclude_file import exclude
+from copilot_git.links import is_link
 from copilot_git.protocol.orchestration.ignored import ignored_work
 from copilot_git.store.record import Record
 from copilot_git.store.store import Store
 
 _FOLDER = ".claude/worktrees"
 _BRANCH_PREFIX = "stream-"
-_PLAIN_NAME = r"(?!(?i:con|prn|aux|nul|com\d|lpt\d)$)[A-Za-z0-9][A-Za-z0-9_-]{0,63}"
+_PLAIN_NAME = r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}"
 
 
 def place_name(stream: Record) -> str:
     """The name for a stream's folder and branch: its title if safe, else a slug with its id."""
-    if re.fullmatch(_PLAIN_NAME, stream.title):
+    if re.fullmatch(_PLAIN_NAME, stream.title) and not is_device_name(stream.title):
         return stream.title
     words = re.findall(r"[A-Za-z0-9]+", f"{stream.title[:40]} {stream.id}")
-    return "-".join(words) or stream.id.encode().hex()
+    return local_name("-".join(words)) or stream.id.encode().hex()
 
 
 def folder_of(name: str) -> str:
@@ -55,7 +57,7 @@ def home_of(repository: Repository) -> Repository:
 def add(store: Store, name: str, *, new_branch: bool) -> Path:
     root, branch = store.repository.root, branch_of(name)
     folder = store.tree.locate(folder_of(name))
-    if folder.is_symlink() or folder.is_file() or (folder.is_dir() and any(folder.iterdir())):
+    if is_link(folder) or folder.is_file() or (folder.is_dir() and any(folder.iterdir())):
         raise Conflict(f"{folder} exists and is not a worktree of this clone; move it away")
     _hide_from_git(store.repository)
     if not new_branch:

@@ -10,6 +10,7 @@ from copilot_git.errors import Conflict, Invalid
 from copilot_git.files import write_atomically
 from copilot_git.git import index
 from copilot_git.git import repository as repositories
+from copilot_git.links import is_link
 from copilot_git.markdown import blocks
 from copilot_git.markdown.encoding import RAW_BYTES, Unreadable, decode
 from copilot_git.markdown.page import conflict_line
@@ -45,7 +46,7 @@ def write_map(folder: Path, *, refresh: bool = False, warn: Callable[[str], None
     file = root / MAP_FILE
     if os.path.lexists(file) and not refresh:
         raise Conflict(f"{MAP_FILE} exists; add --refresh to update it, which keeps your notes")
-    if file.is_symlink():
+    if is_link(file):
         raise Invalid(f"{MAP_FILE} is a symbolic link; replace it with a file, or remove it")
     tracked = index.tracked(root)
     paths = [

@@ -7,6 +7,7 @@ from pathlib import Path, PurePosixPath
 
 from copilot_git.errors import Invalid, NotFound
 from copilot_git.git import index
+from copilot_git.links import walk
 from copilot_git.markdown.encoding import Unreadable, decode
 from copilot_git.skills.knowledge.paths import confined, read_bytes
 from copilot_git.skills.knowledge.repositories import KnowledgeRepository, knowledge_repositories
@@ -72,7 +73,7 @@ def documents_in(store: Store, repository: KnowledgeRepository) -> dict[str, Pat
 
 
 def _walk(root: Path) -> Iterator[str]:
-    for folder, folders, files in os.walk(root):
+    for folder, folders, files in walk(root):
         folders[:] = (name for name in folders if name[0] != "." and name != "node_modules")
         above = Path(folder).relative_to(root).as_posix()
         yield from (f"{above}/{name}" for name in files)

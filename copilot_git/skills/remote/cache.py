@@ -12,8 +12,8 @@ from copilot_git.files import write_atomically
 from copilot_git.skills.remote.source import RemoteSkill, RemoteSource
 from copilot_git.skills.settings import own_number, own_setting
 from copilot_git.skills.skill import LIBRARY, MARKETPLACE
-from copilot_git.store.places import APPLICATION
 from copilot_git.store.store import Store
+from copilot_git.user_folders import user_folder
 
 _SUFFIX = ".skill.json"
 _SECONDS_A_DAY = 86_400
@@ -27,10 +27,8 @@ class Cache:
     """What came from one library or marketplace is not served to a project that uses another."""
 
     def __init__(self, store: Store, sources: Sequence[RemoteSource]) -> None:
-        import platformdirs
-
         named = own_setting(store, "CACHE_PATH", "cache_path")
-        default = platformdirs.user_cache_path(APPLICATION, appauthor=False) / "skills"
+        default = user_folder("cache") / "skills"
         self.folder = Path(os.path.expanduser(named)).absolute() if named else default
         self.days = own_number(store, "CACHE_TTL_DAYS", "cache_days", default=7)
         self._addresses = {source.name: digest(source.address) for source in sources}
