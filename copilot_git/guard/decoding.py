@@ -7,6 +7,7 @@ _SAMPLE_BYTES = 8000
 
 def text_to_scan(data: bytes) -> str | None:
     """The text, or None for a binary file. Bytes of another encoding never hide the ASCII."""
+    # A secret is ASCII, and ASCII in UTF-16 or UTF-32 has zero bytes.
     if b"\0" not in data:
         return data.decode("utf-8", "replace").removeprefix("\ufeff")
     encoding = opening_encoding(data)

@@ -8,15 +8,14 @@ from typing import NamedTuple
 from copilot_git.errors import Invalid
 
 _MARK = "\ufeff"
+_MARK_LENGTHS = (4, 3, 2)
 # The library tries `utf_16` and `utf_32` only on bytes that start with their mark.
 _UNICODE = ["utf_8", "utf_16", "utf_32"]
 _WITHOUT_A_MARK = ["utf_16_le", "utf_16_be", "utf_32_le", "utf_32_be"]
 _WINDOWS = "cp1252"
 # The library takes a Russian word or damaged UTF-8 in English text for Windows-1252, whatever its
-# threshold. So that answer is refused for four accents in a row, or for the traces of Unicode.
-_NOT_WESTERN = (
-    rb"[\x80-\xff]{4}|[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|\0|\A\xff\xfe|\A\xfe\xff"
-)
+# threshold. So that answer is refused for four accents in a row, UTF-8's sequences or a zero.
+_NOT_WESTERN = rb"[\x80-\xff]{4}|[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|\0"
 # The library judges byte order by this much. A longer sample with many symbols misleads it.
 _OPENING_BYTES = 16
 
@@ -55,9 +54,9 @@ def decode(data: bytes) -> tuple[str, Encoding]:
         with suppress(UnicodeDecodeError):
             if not (text := data.decode()).startswith(_MARK):
                 return text, Encoding()
-    encoding = _identify(data)
-    if encoding is None or (encoding.codec == _WINDOWS and re.search(_NOT_WESTERN, data)):
-        encoding = opening_encoding(data)
+    encoding = opening_encoding(data)
+    if encoding == Encoding() and not re.search(_NOT_WESTERN, data):
+        encoding = _identify(data) or encoding
     try:
         return encoding.decode(data), encoding
     except UnicodeDecodeError as error:
@@ -66,12 +65,17 @@ def decode(data: bytes) -> tuple[str, Encoding]:
 
 
 def opening_encoding(data: bytes) -> Encoding:
-    """The form of Unicode that a file starts in, for one that is damaged or too long to load."""
+    """The form of Unicode that a file starts in. It needs only the start of the file."""
     if data[:1].isascii() and not _starts_wide(data):
         return Encoding()
-    # A cut may fall inside a character; the shorter openings are the lengths of the marks.
-    found = (_identify(data[:size]) for size in (_OPENING_BYTES, 4, 3, 2))
-    return next((each for each in found if each and each.codec != _WINDOWS), Encoding())
+    # A mark is looked at alone, so that damage further on cannot make it pass for another.
+    for length in _MARK_LENGTHS:
+        if (found := _identify(data[:length])) and found.mark:
+            return found
+    # The first cut may fall inside a UTF-16 pair.
+    lengths = (_OPENING_BYTES, _OPENING_BYTES - 2) if _starts_wide(data) else ()
+    openings = (_identify(data[:length]) for length in lengths)
+    return next(filter(None, openings), Encoding())
 
 
 def _starts_wide(data: bytes) -> bool:

@@ -48,9 +48,12 @@ def test_another_code_page_is_refused_at_its_line(ending, lines):
 
 
 @pytest.mark.parametrize("text", ["a\nb\nc", "日\n本"])
-def test_a_cut_file_is_refused_in_the_name_of_its_mark(text):
-    with pytest.raises(Unreadable, match="not valid UTF-16-LE"):
-        decode(f"\ufeff{text}".encode("utf-16-le")[:-1])
+@pytest.mark.parametrize(
+    ("codec", "cut"), [("utf-16-le", 1), ("utf-16-be", 1), ("utf-32-le", 2), ("utf-32-be", 2)]
+)
+def test_a_cut_file_is_refused_in_the_name_of_its_mark(text, codec, cut):
+    with pytest.raises(Unreadable, match=f"not valid {codec.upper()}"):
+        decode(f"\ufeff{text}".encode(codec)[:-cut])
 
 
 @given(st.binary())
