@@ -11,10 +11,11 @@ _MARK = "\ufeff"
 _MARK_LENGTHS = (4, 3, 2)
 # The library tries `utf_16` and `utf_32` only on bytes that start with their mark.
 _UNICODE = ["utf_8", "utf_16", "utf_32"]
-_WITHOUT_A_MARK = ["utf_16_le", "utf_16_be", "utf_32_le", "utf_32_be"]
+_WITHOUT_A_MARK = ["utf_16_le", "utf_16_be"]
 _WINDOWS = "cp1252"
 # The library takes a Russian word or damaged UTF-8 in English text for Windows-1252, whatever its
-# threshold. So that answer is refused for four accents in a row, UTF-8's sequences or a zero.
+# threshold. So it is not asked about text with four accents in a row, UTF-8's sequences
+# or a zero.
 _NOT_WESTERN = rb"[\x80-\xff]{4}|[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|\0"
 # The library judges byte order by this much. A longer sample with many symbols misleads it.
 _OPENING_BYTES = 16
@@ -66,7 +67,7 @@ def decode(data: bytes) -> tuple[str, Encoding]:
 
 def opening_encoding(data: bytes) -> Encoding:
     """The form of Unicode that a file starts in. It needs only the start of the file."""
-    if data[:1].isascii() and not _starts_wide(data):
+    if data[:4].isascii() and not _starts_wide(data):
         return Encoding()
     # A mark is looked at alone, so that damage further on cannot make it pass for another.
     for length in _MARK_LENGTHS:
@@ -80,7 +81,7 @@ def opening_encoding(data: bytes) -> Encoding:
 
 def _starts_wide(data: bytes) -> bool:
     """English in UTF-16 is also valid UTF-8, with a zero beside each letter."""
-    return data[:4].count(0) == 2
+    return data[:4].count(0) == 2 and b"\0\0" in (data[0:4:2], data[1:4:2])
 
 
 def _identify(data: bytes) -> Encoding | None:

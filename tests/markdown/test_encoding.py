@@ -76,3 +76,7 @@ def test_masking_keeps_the_other_bytes_of_an_unknown_code_page():
     assert (found.line, made_up_aws_key().encode() in masked.data) == (2, False)
     assert masked.data.startswith(notes)
     assert masked.data.endswith(notes)
+
+
+def test_stray_zeros_at_the_start_do_not_make_a_file_utf16():
+    assert decode(b"\0\0Plain text")[0] == "\0\0Plain text"
