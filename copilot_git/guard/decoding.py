@@ -1,6 +1,6 @@
 """Reads any file as text for scanning, where a wrong character beats a refusal."""
 
-from copilot_git.markdown.encoding import opening_encoding
+from copilot_git.markdown.encoding import encoding_of
 
 _SAMPLE_BYTES = 8000
 
@@ -10,7 +10,7 @@ def text_to_scan(data: bytes) -> str | None:
     # A secret is ASCII, and ASCII in UTF-16 or UTF-32 has zero bytes.
     if b"\0" not in data:
         return data.decode("utf-8", "replace").removeprefix("\ufeff")
-    encoding = opening_encoding(data)
+    encoding = encoding_of(data[:4])
     if encoding.mark:
         return encoding._replace(errors="replace").decode(data)
     head = data[:_SAMPLE_BYTES]

@@ -8,17 +8,9 @@ from typing import NamedTuple
 from copilot_git.errors import Invalid
 
 _MARK = "\ufeff"
-_MARK_LENGTHS = (4, 3, 2)
-# The library tries `utf_16` and `utf_32` only on bytes that start with their mark.
-_UNICODE = ["utf_8", "utf_16", "utf_32"]
-_WITHOUT_A_MARK = ["utf_16_le", "utf_16_be"]
-_WINDOWS = "cp1252"
-# The library takes a Russian word or damaged UTF-8 in English text for Windows-1252, whatever its
-# threshold. So it is not asked about text with four accents in a row, UTF-8's sequences
-# or a zero.
+# Nearly any bytes are valid Windows-1252, so Russian text or damaged UTF-8 would be read as it, and
+# mangled by the next edit. It is ruled out by four accents in a row, a UTF-8 sequence or a zero.
 _NOT_WESTERN = rb"[\x80-\xff]{4}|[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|\0"
-# The library judges byte order by this much. A longer sample with many symbols misleads it.
-_OPENING_BYTES = 16
 
 
 class Unreadable(Invalid):
@@ -51,13 +43,7 @@ RAW_BYTES = Encoding("ascii", errors="surrogateescape")
 
 
 def decode(data: bytes) -> tuple[str, Encoding]:
-    if not _starts_wide(data):
-        with suppress(UnicodeDecodeError):
-            if not (text := data.decode()).startswith(_MARK):
-                return text, Encoding()
-    encoding = opening_encoding(data)
-    if encoding == Encoding() and not re.search(_NOT_WESTERN, data):
-        encoding = _identify(data) or encoding
+    encoding = encoding_of(data)
     try:
         return encoding.decode(data), encoding
     except UnicodeDecodeError as error:
@@ -65,45 +51,34 @@ def decode(data: bytes) -> tuple[str, Encoding]:
     raise Unreadable(line, f"the text is not valid {encoding.codec.upper()}; save it as UTF-8")
 
 
-def opening_encoding(data: bytes) -> Encoding:
-    """The form of Unicode that a file starts in. It needs only the start of the file."""
-    if data[:4].isascii() and not _starts_wide(data):
-        return Encoding()
-    # A mark is looked at alone, so that damage further on cannot make it pass for another.
-    for length in _MARK_LENGTHS:
-        if (found := _identify(data[:length])) and found.mark:
-            return found
-    # The first cut may fall inside a UTF-16 pair.
-    lengths = (_OPENING_BYTES, _OPENING_BYTES - 2) if _starts_wide(data) else ()
-    openings = (_identify(data[:length]) for length in lengths)
-    return next(filter(None, openings), Encoding())
-
-
-def _starts_wide(data: bytes) -> bool:
-    """English in UTF-16 is also valid UTF-8, with a zero beside each letter."""
-    return data[:4].count(0) == 2 and b"\0\0" in (data[0:4:2], data[1:4:2])
-
-
-def _identify(data: bytes) -> Encoding | None:
-    # Plain UTF-8 never gets here, so hooks and reads do not pay for this import.
+def encoding_of(data: bytes) -> Encoding:
+    """UTF-8, unless the bytes are in another of the encodings that the docs name."""
+    # English in UTF-16 is valid UTF-8 too, with a zero beside each letter.
+    is_wide = re.match(rb"(?:[^\0]\0){2}|(?:\0[^\0]){2}", data)
+    # The library is slow to import, and hooks seldom read anything but plain UTF-8.
+    with suppress(UnicodeDecodeError):
+        if not is_wide and not data.decode().startswith(_MARK):
+            return Encoding()
     from charset_normalizer import from_bytes
 
+    codecs = ["utf_8", "utf_16", "utf_32"]
+    if is_wide:
+        codecs += ["utf_16_le", "utf_16_be"]
+    elif not re.search(_NOT_WESTERN, data):
+        codecs.append("cp1252")
+    # Lenient, since a table of symbols is still text. A `charset=` in the text declares nothing.
     match = from_bytes(
         data,
-        cp_isolation=[*_UNICODE, *(_WITHOUT_A_MARK if _starts_wide(data) else [_WINDOWS])],
-        # Odd text, such as a table of symbols, is still text; and a `charset=` in it is only text.
+        cp_isolation=codecs,
         threshold=math.inf,
-        preemptive_behaviour=False,
         steps=1,
-        chunk_size=_OPENING_BYTES,
-        language_threshold=0,
+        chunk_size=16,
+        preemptive_behaviour=False,
     ).best()
     if match is None:
-        return None
+        return Encoding()
     codec = match.encoding.replace("_", "-")
-    if not match.bom:
-        return Encoding(codec)
-    if codec != "utf-8":
+    if codec in ("utf-16", "utf-32"):
         # Python's `utf-16` would write the file back in this machine's byte order.
         codec += "-le" if data.startswith(_MARK.encode(f"{codec}-le")) else "-be"
-    return Encoding(codec, _MARK.encode(codec))
+    return Encoding(codec, _MARK.encode(codec) if match.bom else b"")

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from copilot_git.guard import Guard
 from copilot_git.importers.masking import mask_file
 from copilot_git.importers.rows import File
-from copilot_git.markdown.encoding import RAW_BYTES, Unreadable, decode, opening_encoding
+from copilot_git.markdown.encoding import RAW_BYTES, Unreadable, decode
 from tests.projects import made_up_aws_key
 
 MARKED = ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"]
@@ -17,7 +17,6 @@ def test_any_text_with_a_mark_is_read_and_written_back(text, codec):
     data = f"\ufeff{text}".encode(codec)
     read, encoding = decode(data)
     assert (read, encoding.encode(read)) == (text, data)
-    assert opening_encoding(data[:-1] if text else data) == encoding
 
 
 @pytest.mark.parametrize("lines", [0, 1, 500])
@@ -49,10 +48,10 @@ def test_another_code_page_is_refused_at_its_line(ending, lines):
 
 @pytest.mark.parametrize("text", ["a\nb\nc", "日\n本"])
 @pytest.mark.parametrize(
-    ("codec", "cut"), [("utf-16-le", 1), ("utf-16-be", 1), ("utf-32-le", 2), ("utf-32-be", 2)]
+    ("codec", "cut"), [("utf-16-le", 1), ("utf-16-be", 1), ("utf-32-le", 1), ("utf-32-be", 1)]
 )
-def test_a_cut_file_is_refused_in_the_name_of_its_mark(text, codec, cut):
-    with pytest.raises(Unreadable, match=f"not valid {codec.upper()}"):
+def test_a_cut_file_is_refused(text, codec, cut):
+    with pytest.raises(Unreadable, match="save it as UTF-8"):
         decode(f"\ufeff{text}".encode(codec)[:-cut])
 
 

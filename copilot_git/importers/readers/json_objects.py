@@ -8,7 +8,7 @@ from typing import IO, Any, Self
 
 from copilot_git.errors import Invalid
 from copilot_git.importers.report import Skipped
-from copilot_git.markdown.encoding import Unreadable, decode, opening_encoding
+from copilot_git.markdown.encoding import Unreadable, decode, encoding_of
 
 _START_BYTES = 4096
 
@@ -36,7 +36,7 @@ class JsonObjects:
         self._file = file
         file.seek(0)
         self._start = file.read(_START_BYTES)
-        self._encoding = opening_encoding(self._start)
+        self._encoding = encoding_of(self._start[:16])
 
     def __iter__(self) -> Iterator[tuple[str, dict[str, Any]]]:
         self.skipped = []

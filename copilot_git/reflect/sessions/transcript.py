@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TextIO
 
 from copilot_git.errors import Invalid, NotFound
-from copilot_git.markdown.encoding import opening_encoding
+from copilot_git.markdown.encoding import encoding_of
 from copilot_git.reflect.corrections.correction import AGENT, SKILL
 from copilot_git.reflect.detection.prose import is_machine_turn
 
@@ -59,7 +59,7 @@ def read_turns(file: Path, warn: Callable[[str], None]) -> Iterator[Turn]:
     if not file.is_file():
         raise NotFound(f"{file} is not a file; give the path of a transcript (.jsonl)")
     with open(file, "rb") as start:
-        codec = opening_encoding(start.read(64)).codec
+        codec = encoding_of(start.read(16)).codec
     recognised = False
     with open(file, encoding=codec, errors="replace", newline="\n") as opened:
         for row in _rows(opened, file, warn):
