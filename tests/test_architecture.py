@@ -7,7 +7,7 @@ PACKAGE = CHECKOUT / "copilot_git"
 LAYERS = [
     {"errors", "failures", "files", "bundled", "terminal", "results", "phrasing", "progress"}
     | {"command_lines", "device_names", "links", "user_folders"},
-    {"guard", "git", "markdown"},
+    {"guard", "git", "markdown", "text"},
     {"store"},
     {"search", "enforce"},
     {"tasks", "memory", "skills"},

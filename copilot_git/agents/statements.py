@@ -25,7 +25,7 @@ def statements(record: Record, noun: str) -> list[str]:
             continue
         words = re.findall(r"[^\W\d]+", section.title.lower())
         named = len(words) <= _LONGEST_TITLE and not {noun, f"{noun}s"}.isdisjoint(words)
-        # The top heading is the document's own title, as in `Risk scoring`.
+        # `# Risk scoring` is the document's title and lists no risks, but `# Risks` does.
         inside = section.level if named and (section.level > 1 or len(words) == 1) else 0
         if inside:
             found += _items(section.body)
@@ -45,7 +45,7 @@ def listed_in_metadata(record: Record, key: str) -> list[str]:
 
 
 def _labelled(text: str, label: re.Pattern[str]) -> Iterator[str]:
-    """A label that stands alone introduces the list below it."""
+    """What follows `Risk:` on its line or, if nothing does, the list below it."""
     listing = False
     for item, is_bullet in _blocks(text):
         if found := label.match(item):

@@ -8,7 +8,7 @@ import click
 from copilot_git.cli import output
 from copilot_git.cli.command import App, command
 from copilot_git.cli.options import file_option, required_text
-from copilot_git.protocol.routing.flags import FLAGS
+from copilot_git.protocol.routing.keywords import FLAGS
 
 if TYPE_CHECKING:
     from copilot_git.protocol.routing.route import Route

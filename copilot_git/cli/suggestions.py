@@ -11,7 +11,7 @@ from copilot_git.cli.options import file_option, limit_option, text_or_file
 from copilot_git.terminal import printable
 
 if TYPE_CHECKING:
-    from copilot_git.reflect.extraction.drafting import Suggestion
+    from copilot_git.reflect.extraction.drafts import Suggestion
 
 SHOWN = 5
 
@@ -25,7 +25,7 @@ def extract(app: App, limit: int) -> None:
 
     A pattern needs 3 occurrences and confidence 0.65. No file changes until you approve one.
     """
-    from copilot_git.reflect.extraction.extracting import extract_skills
+    from copilot_git.reflect.extraction.suggestions import extract_skills
 
     app.show(extract_skills(app.store, limit=limit), _render)
 
@@ -41,7 +41,7 @@ def extract(app: App, limit: int) -> None:
 @limit_option(SHOWN)
 def suggestions(app: App, status: str, limit: int) -> None:
     """List the suggested skills, surest first."""
-    from copilot_git.reflect.extraction.extracting import list_suggestions
+    from copilot_git.reflect.extraction.suggestions import list_suggestions
 
     wanted = None if status == "all" else status
     app.show(list_suggestions(app.store, status=wanted, limit=limit), _render)

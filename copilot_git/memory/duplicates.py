@@ -10,13 +10,13 @@ from typing import NamedTuple
 from copilot_git.errors import Conflict
 from copilot_git.files import read_checked, write_checked
 from copilot_git.memory.describing import content_of
-from copilot_git.memory.wording import is_same_wording, wording
 from copilot_git.search.likeness import DOUBTFUL_OVERLAP, Likeness, distinct_terms, overlap
 from copilot_git.search.records import model_in_use
 from copilot_git.store.kinds import MEMORY
 from copilot_git.store.record import Record
 from copilot_git.store.store import Store
 from copilot_git.store.superseding import superseded
+from copilot_git.text.normal_form import is_same_wording, wording
 
 # Change the name when `wording` or the terms change.
 _CACHE_FILE = "wordings-2"

@@ -8,11 +8,11 @@ from copilot_git.memory.current import current_initiative
 from copilot_git.memory.describing import content_of
 from copilot_git.memory.editing import check_content, check_improvement, with_links
 from copilot_git.memory.membership import adopt
-from copilot_git.memory.wording import wording
 from copilot_git.store.kinds import INITIATIVE, MEMORY
 from copilot_git.store.record import Record
 from copilot_git.store.store import Store
 from copilot_git.store.superseding import superseded
+from copilot_git.text.normal_form import wording
 
 if TYPE_CHECKING:
     from copilot_git.store.batch import Batch

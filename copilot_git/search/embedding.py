@@ -15,8 +15,8 @@ from itertools import pairwise
 from copilot_git.search.libraries import Array, np
 from copilot_git.search.model import STATIC_MATRICES, TENSORS, TOKENIZER, Model, read_tensors
 from copilot_git.search.segments import Passages
-from copilot_git.search.terms import find_words
 from copilot_git.search.tokenizing import WordTokenizer
+from copilot_git.text.terms import find_words
 
 _DTYPES = {"I8": "i1", "I32": "<i4", "I64": "<i8", "F16": "<f2", "F32": "<f4", "F64": "<f8"}
 _SENTENCE_END = re.compile(r"(\n\s*\n|\n|[.!?]\s|[。！？])")

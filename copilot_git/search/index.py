@@ -13,9 +13,9 @@ from copilot_git.search.evidence import Evidence, Filters
 from copilot_git.search.model import Model
 from copilot_git.search.segments import BODY, EXACT, TITLE
 from copilot_git.search.storage import Damaged, Manifest, Storage
-from copilot_git.search.terms import exact_query_terms, query_terms, query_words
 from copilot_git.search.updating import update
 from copilot_git.store.patience import Patience
+from copilot_git.text.terms import exact_query_terms, query_terms, query_words
 
 if TYPE_CHECKING:
     from copilot_git.search.embedding import Embedder, Probe

@@ -5,18 +5,19 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from copilot_git.search.model import Model
-from copilot_git.search.terms import content_terms, count_terms
+from copilot_git.text.terms import content_terms, count_terms, word_terms
+from copilot_git.text.word_lists import NEGATIONS
 
 if TYPE_CHECKING:
     from copilot_git.search.embedding import Embedder
 
 DOUBTFUL_OVERLAP, _CLEAR_OVERLAP = 0.3, 0.6
-# "Use X" and "do not use X" are the pair that most needs showing.
-_NEGATIONS = {"not", "no", "never", "dont", "don", "t", "alway"}
+# Left out, so that "always use X" and "don't use X" are near: that pair most needs showing.
+_POLARITY_TERMS = {*NEGATIONS, *word_terms("don't"), *word_terms("always")}
 
 
 def distinct_terms(text: str) -> list[str]:
-    return sorted(content_terms(count_terms(text)).keys() - _NEGATIONS)
+    return sorted(content_terms(count_terms(text)).keys() - _POLARITY_TERMS)
 
 
 def overlap(shared: int, one: int, other: int) -> float:

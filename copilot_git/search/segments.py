@@ -8,7 +8,7 @@ from functools import cached_property
 
 from copilot_git.search.libraries import Array, np
 from copilot_git.search.postings import Fields, Postings, write_postings
-from copilot_git.search.terms import content_terms
+from copilot_git.text.terms import content_terms
 
 # EXACT holds the words of BODY without stemming.
 TITLE, BODY, EXACT, LABEL = "title", "body", "exact", "label"

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from copilot_git.search.terms import (
+from copilot_git.text.terms import (
     find_words,
     is_unspaced,
     query_terms,

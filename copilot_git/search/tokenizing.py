@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from copilot_git.errors import Invalid
-from copilot_git.search.terms import is_stop_word, is_unspaced, parts
+from copilot_git.text.terms import is_stop_word, is_unspaced, parts
 
 if TYPE_CHECKING:
     from model2vec_rs import Tokenizer

@@ -8,8 +8,8 @@ from copilot_git.progress import Progress
 from copilot_git.search.documents import Corpus, Document
 from copilot_git.search.segments import BODY, EXACT, LABEL, TITLE, Entry, Passages, pack
 from copilot_git.search.storage import Damaged, Manifest, SegmentFile, Storage
-from copilot_git.search.terms import count_terms, exact_terms
 from copilot_git.store.patience import Patience
+from copilot_git.text.terms import count_terms, exact_terms
 
 if TYPE_CHECKING:
     from copilot_git.search.embedding import Embedder

@@ -130,7 +130,7 @@ def _local_hits(store: Store, query: str, wanted: Sequence[str]) -> list[Skill]:
 
 
 def _cached_hits(remotes: Remotes, query: str) -> list[RemoteSkill]:
-    from copilot_git.search.terms import query_terms
+    from copilot_git.text.terms import query_terms
 
     terms = set(query_terms(query))
 

@@ -16,11 +16,11 @@ from copilot_git.search.index import Index
 from copilot_git.search.libraries import Array, np
 from copilot_git.search.records import model_in_use
 from copilot_git.search.segments import BODY, TITLE
-from copilot_git.search.terms import is_stop_word, query_terms, query_words
-from copilot_git.skills.everyday_words import EVERYDAY_WORDS
 from copilot_git.skills.roots import read_page
 from copilot_git.skills.skill import Skill
 from copilot_git.store.store import Store
+from copilot_git.text.terms import is_stop_word, query_terms, query_words
+from copilot_git.text.word_lists import EVERYDAY_WORDS
 
 # Rarity is judged as if there were this many more skills, so that it means something among few.
 _UNSEEN_SKILLS = 20

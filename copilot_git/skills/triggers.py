@@ -6,7 +6,8 @@ from functools import cached_property, lru_cache
 from itertools import islice
 from typing import NamedTuple
 
-from copilot_git.search.terms import (
+from copilot_git.text.phrases import Phrase, Phrases
+from copilot_git.text.terms import (
     find_words,
     is_stop_word,
     is_unspaced,
@@ -18,7 +19,7 @@ _BRACES = re.compile(r"\{([^{}]*,[^{}]*)\}")
 _MAX_ALTERNATIVES = 64
 # Each further wildcard multiplies the time that a failing match can take.
 _MAX_WILDCARDS = 6
-# How much a glob says of a file that it matches.
+# How much a match says, for globs like `conftest.py`, `api/**`, `*.py` and `**/*`.
 NAMED, FOLDER, EXTENSION, ANYTHING = 0.7, 0.55, 0.45, 0.1
 
 
@@ -62,7 +63,7 @@ def _strength(glob: str) -> float:
 
 def _matches(glob: str, file: str) -> bool:
     file = file.lower()
-    # Compiling is slow, and most globs have a word that the file lacks.
+    # Compiling a glob is slow, so first check that the path has each of its words.
     if "[" not in glob and not all(word in file for word in re.findall(r"\w+", glob.lower())):
         return False
     pattern = _compiled(glob.lower())
@@ -92,11 +93,11 @@ class Wording:
         self._folded = without_accents(text).casefold()
 
     @cached_property
-    def _spellings(self) -> list[str]:
-        return [f" {' '.join(_stems(self._text, whole))} " for whole in (True, False)]
+    def _spellings(self) -> list[Phrase]:
+        return _spellings(self._text)
 
     def holds(self, phrase: str) -> bool:
-        # Stemming is slow, and leaves the start of a word as it is.
+        # Stemming is slow and keeps a word's first two letters, so look for those first.
         start = phrase[:2].lower()
         if start.isascii() and start.isalpha() and start not in self._folded:
             return False
@@ -105,12 +106,16 @@ class Wording:
             return False
         if any(map(is_unspaced, words)):
             return without_accents(phrase).casefold() in self._folded
-        wanted = {f" {' '.join(_stems(phrase, whole))} " for whole in (True, False)}
-        return any(each in spelling for each in wanted for spelling in self._spellings)
+        wanted = Phrases(dict.fromkeys(_spellings(phrase)))
+        return any(wanted.first(spelling) for spelling in self._spellings)
 
 
-def _stems(text: str, whole: bool) -> Iterator[str]:
-    """`unit-tests` is one word when `whole`, and otherwise two. `C++` is never `C`."""
+def _spellings(text: str) -> list[Phrase]:
+    """Its stems twice: with `unit-tests` as one word, and as two. `C++` is whole in both."""
+    whole: list[str] = []
+    in_parts: list[str] = []
     for match in find_words(text):
         terms = word_terms(match[0])
-        yield from terms[:1] if whole or match[0].endswith(("+", "#")) else terms[1:] or terms
+        whole += terms[:1]
+        in_parts += terms[:1] if match[0].endswith(("+", "#")) else terms[1:] or terms
+    return [tuple(whole), tuple(in_parts)]

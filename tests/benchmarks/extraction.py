@@ -10,8 +10,8 @@ import time
 from pathlib import Path
 
 from copilot_git.cli.suggestions import SHOWN
+from copilot_git.reflect.extraction.detectors import find_patterns
 from copilot_git.reflect.extraction.documents import Document
-from copilot_git.reflect.extraction.finding import find_patterns
 from tests.reflect.extraction import planted
 
 

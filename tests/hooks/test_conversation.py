@@ -212,7 +212,7 @@ def test_an_ordinary_prompt_loads_no_store(taught):
     imported = imported_by(taught, event)
     assert "copilot_git.protocol.routing.keywords" in imported
     assert not imported & {"copilot_git.store.store", "click", "yaml", "numpy", "sqlite3"}
-    assert not imported & {"copilot_git.guard", "dataclasses", "subprocess"}
+    assert not imported & {"copilot_git.guard", "dataclasses", "subprocess", "whoosh"}
 
 
 def pending(project):

@@ -12,14 +12,14 @@ from copilot_git.store.fields import fold
 from copilot_git.store.kinds import TASK, WORK_PRODUCT
 from copilot_git.store.record import Record
 from copilot_git.store.store import Store
+from copilot_git.text.stems import stem
+from copilot_git.text.word_lists import NEGATIONS, STOP_WORDS
 
 _NEARBY_LINES = 3
 # The share of the shorter remark's words that two remarks need in common to be merged: when their
 # lines are close, and when either has no line number.
 _ALIKE_NEARBY, _ALIKE_UNPLACED = 0.3, 0.7
-_COMMON_WORDS = frozenset(
-    ("the", "and", "for", "not", "this", "that", "with", "when", "are", "can", "use", "from", "has")
-)
+_COMMON_WORDS = STOP_WORDS | {*NEGATIONS, "use"}
 
 
 @dataclass(frozen=True)
@@ -107,7 +107,7 @@ def _is_same_file(one: str | None, other: str | None) -> bool:
 @lru_cache(maxsize=4096)
 def _stems(message: str) -> set[str]:
     return {
-        word[:5] for word in re.findall(r"\w{3,}", message.lower()) if word not in _COMMON_WORDS
+        stem(word) for word in re.findall(r"\w{3,}", message.lower()) if word not in _COMMON_WORDS
     }
 
 

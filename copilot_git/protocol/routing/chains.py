@@ -4,7 +4,8 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from copilot_git.errors import Invalid
-from copilot_git.protocol.routing.cues import DEFECT, EXPERIENCE, TECHNICAL
+
+EXPERIENCE, DEFECT, TECHNICAL, CLARIFICATION = "experience", "defect", "technical", "clarification"
 
 
 class Step(NamedTuple):
@@ -31,9 +32,9 @@ def check_agents(agents: Collection[str]) -> None:
 def build_chain(
     flow: str, alone: str | None, added: Collection[str], flags: Collection[str]
 ) -> list[Step]:
-    """`alone` is an agent that stands in for the flow's own chain."""
+    """`alone` is one agent that replaces the flow's chain, as doc does for "update the README"."""
     steps = [Step(alone)] if alone else list(_CHAINS[flow])
-    # A diagnosis comes before everything, though qa otherwise comes late.
+    # In the defect flow qa diagnoses first, so that step is kept out of the sorting below.
     diagnosis = [steps.pop(0)] if flow == DEFECT and not alone else []
     present = {step.agent for step in steps}
     steps += (Step(agent, agent in (*DESIGNERS, "cr")) for agent in set(added) - present)

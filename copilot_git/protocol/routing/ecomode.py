@@ -5,37 +5,11 @@ import os
 from typing import NamedTuple
 
 from copilot_git.errors import Invalid
-from copilot_git.protocol.routing.phrases import Phrases
+from copilot_git.protocol.routing.tables import table
 
-_TIERS = Phrases(
-    {
-        0.85: """full rewrite, complete rewrite, major refactor~, platform migration, overhaul~,
-        critical security, scalability redesign, from scratch, rearchitect~, re architect~,
-        rewrite the entire, rewrite the whole, redesign the entire, microservice~,
-        distributed system~, multi region, zero downtime""",
-        0.7: """architecture, system design, migration~, migrate~, integration~, breaking change~,
-        performance optimization, security review, security audit, threat model~, vulnerability~,
-        race condition~, deadlock~, concurrency, data loss, corruption, memory leak~, rewrite,
-        scalability, sharding, multi tenant""",
-        0.5: """feature~, enhancement~, improvement~, refactor~, test coverage, api endpoint~,
-        component~, implement~, optimize~, redesign~, integration test~""",
-        0.25: """bug fix, bugfix, small change, minor update, quick fix, hotfix, patch, css tweak,
-        style update, one line, one liner, trivial, rename~, bump~""",
-        0.15: "typo~, spelling, misspelled, comment~, docstring~, whitespace, formatting",
-    }
-)
-_EVERYWHERE = Phrases(
-    {
-        True: """entire codebase, whole codebase, across the codebase, entire app, whole app,
-        entire system, all services, every service, all modules, every module, all files"""
-    }
-)
-_ORDINARY = 0.4
-_MANY_FILES = 0.8
-_UP_TO_FILES = {0: 0.3, 1: 0.2, 3: 0.35, 5: 0.5, 10: 0.65}
-_AGENTS = {"qa": 0.2, "doc": 0.2, "cw": 0.2, "uids": 0.5, "uxd": 0.5, "sd": 0.6, "cco": 0.6}
-_AGENTS |= {"ta": 0.7, "sec": 0.7, "do": 0.7}
-# To a designer these name a feature, not a small edit.
+# The scores of whatever `weights.txt` does not list.
+_ORDINARY, _MANY_FILES = 0.4, 0.8
+# In a request for a designer these name a feature ("add comments to posts"), not a small edit.
 _PRODUCT_WORDS = ("comment", "formatting", "patch", "renam", "spelling", "typo")
 _MODELS, _EFFORTS = ("haiku", "sonnet", "opus"), ("low", "high", "max")
 _FORCED_EFFORTS = {"eco": "low", "fast": "medium", "max": "max"}
@@ -53,7 +27,9 @@ def choose(words: list[str], agent: str | None, files: int | None, modifier: str
     """Complexity is half the wording, three tenths the number of files, and a fifth the agent."""
     wording, phrase = _wording(words, agent)
     breadth, scope = _breadth(words, files, wording)
-    complexity = round(0.5 * wording + 0.3 * breadth + 0.2 * _AGENTS.get(agent or "", _ORDINARY), 3)
+    listed = table("agent").first([agent or ""])
+    role = listed.value.weight if listed else _ORDINARY
+    complexity = round(0.5 * wording + 0.3 * breadth + 0.2 * role, 3)
     low, medium = _cutoff("LOW", _LOW), _cutoff("MEDIUM", _MEDIUM)
     model = _MODELS[0 if complexity < low else 1 if complexity < medium else 2]
     effort = _EFFORTS[(complexity >= _LOW) + (complexity >= _MEDIUM)]
@@ -70,8 +46,8 @@ def choose(words: list[str], agent: str | None, files: int | None, modifier: str
 
 def _wording(words: list[str], agent: str | None) -> tuple[float, str]:
     found = [
-        (match.value, f"'{match.phrase}'")
-        for match in _TIERS.find(words)
+        (match.value.weight, f"'{match.phrase}'")
+        for match in table("complexity").find(words)
         if not (agent in ("sd", "uxd", "uids") and match.phrase.startswith(_PRODUCT_WORDS))
     ]
     return max(found, default=(_ORDINARY, "ordinary wording"))
@@ -83,9 +59,10 @@ def _breadth(words: list[str], files: int | None, wording: float) -> tuple[float
         counts = (words[at - 1] for at in range(1, len(words)) if words[at] in ("file", "files"))
         files = next((int(count) for count in counts if count.isdecimal()), None)
     if files is not None:
-        score = next((score for most, score in _UP_TO_FILES.items() if files <= most), _MANY_FILES)
+        limits = table("file-count").values.items()
+        score = next((row.weight for (most,), row in limits if files <= int(most)), _MANY_FILES)
         return score, f"{files} file{'' if files == 1 else 's'}"
-    if everywhere := next(_EVERYWHERE.find(words), None):
+    if everywhere := table("everywhere").first(words):
         return _MANY_FILES, f"'{everywhere.phrase}'"
     return wording, ""
 

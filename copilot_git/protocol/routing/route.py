@@ -1,4 +1,4 @@
-"""Routes a request."""
+"""A request's route: its flow, chain of agents, checkpoints and model, with the reasons."""
 
 import re
 from collections.abc import Collection
@@ -6,13 +6,24 @@ from typing import NamedTuple
 
 from copilot_git.errors import Invalid
 from copilot_git.protocol.routing import ecomode
-from copilot_git.protocol.routing.chains import AGENTS, Step, build_chain, check_agents
-from copilot_git.protocol.routing.concerns import find_concerns, sole_specialist
-from copilot_git.protocol.routing.cues import CLARIFICATION, DEFECT, EXPERIENCE, TECHNICAL
-from copilot_git.protocol.routing.flags import check_flags, split_flags
-from copilot_git.protocol.routing.intent import find_intent, without_scope
-from copilot_git.protocol.routing.keywords import parse_keywords
-from copilot_git.protocol.routing.phrases import words_of
+from copilot_git.protocol.routing.chains import (
+    AGENTS,
+    CLARIFICATION,
+    DEFECT,
+    EXPERIENCE,
+    TECHNICAL,
+    Step,
+    build_chain,
+    check_agents,
+)
+from copilot_git.protocol.routing.grammar import request_words
+from copilot_git.protocol.routing.intent import (
+    find_concerns,
+    find_intent,
+    sole_specialist,
+    without_scope,
+)
+from copilot_git.protocol.routing.keywords import check_flags, parse_keywords, split_flags
 
 QUESTION = (
     "Is this something new or different for users (--experience), something that is broken "
@@ -66,7 +77,7 @@ def route(
     modifier, action, request, warnings = parse_keywords(text)
     if not request and not action:
         raise Invalid('the request is blank; say what is wanted, such as "fix the login bug"')
-    words = words_of(without_scope(request))
+    words = request_words(without_scope(request))
     flow, alone, reason = _choose_flow(words, action, flags)
     reasons, steps = [f"{flow}: {reason}"], []
     if flow != CLARIFICATION:

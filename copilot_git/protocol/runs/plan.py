@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from copilot_git.errors import Invalid
-from copilot_git.protocol.routing.chains import AGENTS, DESIGNERS
-from copilot_git.protocol.routing.cues import DEFECT
+from copilot_git.protocol.routing.chains import AGENTS, DEFECT, DESIGNERS
 from copilot_git.protocol.routing.route import Route
 
 REVIEW, TRIAGE = "review", "triage"

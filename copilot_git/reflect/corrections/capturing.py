@@ -23,12 +23,12 @@ from copilot_git.reflect.corrections.correction import (
     from_signal,
     shown,
 )
-from copilot_git.reflect.detection.contrast import Contrast
 from copilot_git.reflect.detection.cues import APPROVAL, PREFERENCE, RULE
 from copilot_git.reflect.detection.signals import Signal, read_signal
 from copilot_git.results import CamelCase
 from copilot_git.store import times
 from copilot_git.store.patience import Busy
+from copilot_git.text.polarity import Contrast
 
 if TYPE_CHECKING:
     from copilot_git.guard import Guard

@@ -1,4 +1,4 @@
-"""Cuts sentences into clauses, and tells a few things of their grammar."""
+"""A sentence's clauses, and the little grammar that cues need, such as whether one is an order."""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 from copilot_git.reflect.detection import vocabulary as v
 from copilot_git.reflect.detection.prose import Sentence
-from copilot_git.reflect.detection.words import PAUSE, Words, expanded, words_of
+from copilot_git.text.phrases import phrases
+from copilot_git.text.words import PAUSE, Words, words_of
 
+# Words that introduce a clause and are no part of it: "I think it should be a POST".
 _LEAD = f"""{v.FILLER}, actually, in fact, again, because, since, which, i think|believe|reckon,
     i am pretty|fairly| sure, it| looks|seems like, i am afraid, to be clear, you know, in general,
     generally, it is important|essential|critical that|to"""
@@ -15,6 +17,7 @@ _CUTS = {PAUSE, "but", "so", "because", "which"}
 _STRESS = """just, really, also, totally, completely, already, even, clearly, literally, please,
     specifically, explicitly, accidentally, simply, kinda, still, actually, basically, obviously,
     definitely, absolutely, again, apparently, honestly"""
+# First words that show a clause to be no order.
 _NO_VERB = f"""{v.PRONOUN}, {v.DETERMINER}, {v.AUXILIARY}, {v.NEGATION}, {v.PRAISE},
     all|every|each|any|everything|something|anything|everyone|one|two|new|more|less|too|only|always,
     on|in|at|with|for|to|of|as|by|from|about|before|after|when|whenever|if|unless|or|than|like,
@@ -24,17 +27,18 @@ _IRREGULAR_PAST = """wrote|rewrote|overwrote|made|left|took|ran|did|got|gave|sai
     chose|threw|went|lost|broke|forgot|misread|misunderstood|undid|hid|told|found|saw|came|meant,
     thought|knew|felt|understood|written|broken|forgotten|taken|given"""
 _FINITE = f"{v.AUXILIARY}, goes|go|lives|live|belongs|belong|needs|need|gets|uses|takes|returns"
-# What happens to a person, as opposed to what they choose to do.
+# Verbs that give no order: "don't know why" and "always get a 500" set no rule.
 _UNCHOSEN = """get|see|hit|forget|seem|know|think|worry|care|bother|understand|remember|recall|need,
     want|feel|wonder|struggle|lose|hear|believe|panic|sweat|judge|work|finish|fail|crash|happen,
     receive|notice|manage|reach|matter, quote me, end up, run into"""
 
 
 class Clause(NamedTuple):
-    """`lead` is what was said before it, such as "no, wait"; `words` are without stressing ones.
+    """In "No, wait, just use tabs", `lead` is "no wait just" and `words` is "use tabs".
 
-    `sentence` has every word of the sentence that it stands in, and `place` that one's number.
-    `previous` and `next` are the words of its neighbours, which may be in other sentences.
+    `words` leaves out those that only add stress, such as "really". `sentence` has every word of
+    the clause's sentence, and `place` is that sentence's number. `previous` and `next` are the
+    words of the neighbouring clauses, which may be in other sentences.
     """
 
     lead: Words
@@ -47,7 +51,7 @@ class Clause(NamedTuple):
 
 
 def clauses_of(sentences: Sequence[Sentence]) -> list[Clause]:
-    """A lead carries over into the next sentence, as in "No. Use the other one"."""
+    """A lead carries over into the next sentence: "No. Use the other one" is one clause."""
     found: list[tuple[Words, Words, Words, int, bool]] = []
     lead: list[str] = []
     for place, sentence in enumerate(sentences):
@@ -56,7 +60,7 @@ def clauses_of(sentences: Sequence[Sentence]) -> list[Clause]:
             while length := _lead_length(part):
                 lead += part[:length]
                 part = Words(part[length:])
-            if words := Words(word for word in part if (word,) not in expanded(_STRESS)):
+            if words := Words(word for word in part if (word,) not in phrases(_STRESS).values):
                 found.append((Words(lead), words, whole, place, is_first))
                 lead, is_first = [], False
     around = [Words(), *(each[1] for each in found), Words()]
@@ -72,7 +76,7 @@ def _parts(words: Words) -> Iterator[Words]:
 
 
 def _lead_length(part: Words) -> int:
-    """Words such as "no" and "wait" lead a clause only where they cannot be its first."""
+    """How many first words are a lead: "no" does in "no that one", not in "no tabs"."""
     length = part.opening(f"{v.REFUSAL}, {v.PROTEST}, stop, look, note")
     rest = Words(part[length:])
     starts_anew = f"{v.PRONOUN}, {v.REFUSAL}, {v.PROTEST}, {v.POINTER}, do not, not, stop"
@@ -93,12 +97,15 @@ def is_progressive(words: Words) -> bool:
 
 
 def has_s(word: str) -> bool:
-    """A plural, or a verb in the third person."""
+    """Whether it ends like a plural or a third-person verb: "tests" and "runs", not "class"."""
     return len(word) > 2 and word.endswith("s") and not word.endswith(("ss", "us", "is", "alias"))
 
 
 def is_order(words: Words) -> bool:
-    """English has no mark for the imperative, so this is any word that is plainly nothing else."""
+    """Whether they open with an imperative, as "rename the file" does.
+
+    English does not mark one, so any first word counts that is not known to be something else.
+    """
     if words.opens("do the|a|an|it|this|that|any|anything, work on|in|from, get my|approval"):
         return True
     if not words or not words[0][0].isalpha() or words.opens(f"{_NO_VERB}, {_UNCHOSEN}"):
@@ -109,18 +116,19 @@ def is_order(words: Words) -> bool:
 
 
 def is_prohibition(words: Words) -> bool:
+    """As in "do not push" and "never push", but not "do not worry"."""
     return is_order(words.past("do not ever|, never ever|")) and not words.has("be afraid|shy")
 
 
 def is_statement(words: Words) -> bool:
-    """Whether they say that something is so, and not of the speaker."""
+    """As in "the ids are strings": no order, no question, and not about "I"."""
     if is_order(words) or words.opens("i|let's|when|if|what|why|how|can|could, do not"):
         return False
     return words.has(_FINITE) or any(map(has_s, words[1:-1])) or words.opens("we")
 
 
 def is_of_a_kind(subject: Words) -> bool:
-    """Subjects like "new tables" and "every service" speak of a kind, not of one case."""
+    """Whether a subject is general, as "new tables" and "every service" are, not "the table"."""
     people = "user|users|customer|customers|visitor|visitors|admins|people|players|guests|someone"
     if not 0 < len(subject) <= 6 or Words(subject[:2]).has(people):
         return False

@@ -12,8 +12,9 @@ EXPLICIT, NEGATION, REPLACEMENT, CLARIFICATION = "explicit", "negation", "replac
 class Cue(NamedTuple):
     """Holds for a clause that passes `test`, in a sentence that has none of the `unless` phrases.
 
-    What stands before a "but" holds no correction back. A cue that `opens` does not count after a
-    request or a question, which the same words only qualify.
+    For a correction after a "but", only its own clause is searched for those: "thanks, but you
+    forgot the test" still counts. A cue that `opens` is ignored once an earlier sentence has made a
+    request or asked a question: in "Add a flag. Don't use argparse" nothing is corrected.
     """
 
     id: str

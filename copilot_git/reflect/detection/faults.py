@@ -1,7 +1,7 @@
 """Corrections that say what is wrong.
 
-Most have two parts: something that points at the agent's work, and a fault or a denial. Either part
-alone is a bug report or small talk.
+Most need both a word that points at the agent's work ("that", "your fix") and a fault or a denial.
+"That is wrong" is a correction, while "the total is wrong" is a bug report.
 """
 
 from copilot_git.reflect.detection import vocabulary as v
@@ -15,7 +15,7 @@ from copilot_git.reflect.detection.clauses import (
     is_statement,
 )
 from copilot_git.reflect.detection.cues import CLARIFICATION, NEGATION, Cue
-from copilot_git.reflect.detection.words import Words
+from copilot_git.text.words import Words
 
 _SLIP = """forgot|forgotten|missed|broke|broken|ignored|misread|misunderstood|misspelled|misspelt,
     skipped|overlooked|omitted|confused|swapped|hardcoded|hard-coded|invented|hallucinated|assumed,
@@ -25,10 +25,12 @@ _POINTING = f"""that|those|these, half|most|none of that,
     this {v.AUXILIARY}|breaks|change|approach|solution|code|diff|fix|version"""
 _INSTEAD = "use|pick|choose|try|switch|go|keep|stick|prefer|move, do not"
 _UNDO = "delete|remove|drop|revert|undo|scrap|rewrite|redo|simplify it|them|that|those"
+# Before "you", these make it no accusation: "if you broke it", "glad you changed it".
 _SUPPOSED = "if|when|whenever|unless|once|after|before|whether|how|glad|case|until|anything"
 
 
 def _gives_a_verdict(clause: Clause) -> bool:
+    """As in "that's wrong", "not like that", "close, but the limit is 10"."""
     words = clause.words
     said = words.past("that|this|it is|was all|plain|, you|those|these|they are|were all|")
     right = "right|correct|true|accurate|it|what|how|where, the right|way|one|point"
@@ -49,7 +51,10 @@ def _gives_a_verdict(clause: Clause) -> bool:
 
 
 def _reproaches(clause: Clause) -> bool:
-    """What follows a "why did you" tells a reproach from curiosity."""
+    """As in "didn't I say tabs?" and "why did you delete it? Put it back".
+
+    "Why did you …" alone may be curiosity, so it needs an "again" or an objection after it.
+    """
     words, then = clause.words, clause.next
     if words.has("did not i say|tell|ask, how many times do|have|must i, who told|asked you") or (
         words.opens("did you") and clause.sentence.has("you even")
@@ -67,7 +72,7 @@ def _reproaches(clause: Clause) -> bool:
 
 
 def _blames(clause: Clause) -> bool:
-    """People seldom tell an agent what it did unless they mind."""
+    """As in "you forgot the import". Even "you renamed it" counts, but not "you fixed it"."""
     words = clause.words
     if words.before("you").has(_SUPPOSED):
         return False
@@ -93,7 +98,7 @@ def _blames(clause: Clause) -> bool:
 
 
 def _is_agents_work(words: Words) -> bool:
-    """Whether they speak of "your X" or "the X you made"."""
+    """As in "your patch" and "the helper you added"."""
     made = words.after("you have|")
     if words.opens("your"):
         return not words.opens("your call|choice|turn|guess|time|opinion")
@@ -102,6 +107,7 @@ def _is_agents_work(words: Words) -> bool:
 
 
 def _finds_fault(clause: Clause) -> bool:
+    """The work and a word for a fault, as in "your patch breaks the build", "that is a hack"."""
     words = clause.words
     if words.has(v.HARMLESS) and not words.has("will|would not"):
         return False
@@ -111,7 +117,7 @@ def _finds_fault(clause: Clause) -> bool:
             return words.opens("revert|undo") or clause.next.has(f"{v.FAULT}, {v.NEGATION}")
         return faulty or clause.next.has(v.FAULT) or clause.sentence.has("just|only|still")
     pointed = words.opens(_POINTING)
-    # "It" is the work only once something else has been said of that.
+    # "It" could be anything, so it counts only after an order: "drop the lock, it's not needed".
     pointed |= words.opens("it|they") and is_order(clause.previous) and words.has("not needed")
     return (pointed and faulty and not words.has("is|was too slow")) or words.has(
         "defeats the point|purpose, is a hack, is overkill, no such, is|are the old name|way|one"
@@ -119,9 +125,12 @@ def _finds_fault(clause: Clause) -> bool:
 
 
 def _remarks_on_it(clause: Clause) -> bool:
-    """Faults have endless names, but the remarks on work that are no complaint have few."""
+    """As in "that runs on every request": a remark on the work, with no word for a fault.
+
+    Faults are too many to list, so any remark counts unless it has a pleased or neutral word.
+    """
     words, then = clause.words, clause.next
-    neutral = f"""{v.CONTENT}, {v.HARMLESS}, i|me|my|mine, was|were|would|should|could|might|did,
+    neutral = f"""{v.SATISFIED}, {v.HARMLESS}, i|me|my|mine, was|were|would|should|could|might|did,
         better|cleaner|clearer|nicer|faster|simpler|right|correct|true|fair|cool|neat|clever|it,
         helpful|useful|clear|reasonable|plenty|enough|all|everything|done|ready|easy|quick|solid,
         weird|odd|strange|interesting|funny|surprising|annoying|unfortunate|confusing|new|expected,
@@ -136,13 +145,13 @@ def _remarks_on_it(clause: Clause) -> bool:
         return True
     if words.opens("this is a|an|the") or (is_order(then) and not then.opens(_INSTEAD)):
         return False
-    # "That X is Y" may be of anything. It is of the work if something else is asked for.
+    # "That library is huge" could be small talk. It counts if "use another" or the like follows.
     is_pointed &= (is_bare and not words.opens("those|these")) or then.opens(_INSTEAD)
     return (is_work or is_pointed) and not asks and not words.has(neutral)
 
 
 def _objects(clause: Clause) -> bool:
-    """A grumble that names the fault and no subject."""
+    """A complaint that does not mention the work: "too many comments", "enough with the mocks"."""
     words = clause.words
     needless = words.opens("no need for|to") and (words.has("here|there") or bool(clause.next))
     return clause.is_first and (
@@ -154,17 +163,19 @@ def _objects(clause: Clause) -> bool:
 
 
 def _forbids(clause: Clause) -> bool:
+    """As in "don't use mocks", "stop adding comments", "leave the config alone"."""
     words = clause.words
     if is_progressive(words.past("stop|quit")) or words.opens("do not use"):
         return True
     alone = words.opens("leave") and words.has("alone, as it is|was, untouched")
     if not alone and not (words.opens("do not") and is_prohibition(words)):
         return False
-    # After a request it is one of that request's terms.
+    # In "add a flag, don't touch the docs" it only limits the request.
     return clause.is_first or not (is_order(clause.previous) or clause.previous.opens("i|can"))
 
 
 def _takes_back(clause: Clause) -> bool:
+    """As in "undo that", "put it back", "make it the way it was"."""
     words = clause.words
     undone = words.past("undo|revert|unstage|scrap")
     return (
@@ -184,5 +195,5 @@ FAULTS = (
     Cue("undo-that", NEGATION, 0.85, _takes_back, v.OWN_FAULT),
     Cue("faulty", NEGATION, 0.80, _finds_fault, f"{v.UNSURE}, {v.PLEASED}, either, same error"),
     Cue("remark", NEGATION, 0.80, _remarks_on_it, f"{v.REPORTING}, {v.PLEASED}", opens=True),
-    Cue("objection", NEGATION, 0.80, _objects, f"{v.REPORTING}, {v.CONTENT}", opens=True),
+    Cue("objection", NEGATION, 0.80, _objects, f"{v.REPORTING}, {v.SATISFIED}", opens=True),
 )

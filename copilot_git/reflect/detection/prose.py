@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple, TypeVar
 
+from copilot_git.text.sentences import sentence_spans
+
 _Item = TypeVar("_Item")
 
 _MOST_SENTENCES, _LONGEST_SENTENCE, _MOST_UNCLOSED_TAGS = 80, 1000, 20
@@ -14,6 +16,7 @@ _MACHINE_TURN = re.compile(
     r"|Stop hook feedback:)"
 )
 _OPENING_TAG = re.compile(r"<([a-z][\w-]*)(?: [^<>\n]{0,200})?>")
+# A line of code, of a log or of a diff: indented, or with a prompt, a time or `ERROR` in front.
 _PASTED_LINE = re.compile(
     r"""(?:\ {4}|\t)(?!\s*(?:[-*]|\d+[.)])\ )
     | \s*(?: [>$|{}\#] | // | /\* | --\ | @@ | \+ | \[[^\]]*\][\s:]
@@ -25,6 +28,7 @@ _PASTED_LINE = re.compile(
     """,
     re.VERBOSE,
 )
+# As in "the reviewer wrote:". The paragraph that follows is not the user's.
 _INTRODUCES_PASTE = re.compile(
     r"\b(?:says?|said|wrote|reads|prints?|output|logs?|error|message|e-?mail|comment|ticket|readme"
     r"|docs?|text|excerpt|following|translate|summari[sz]e|proofread|rewrite|review|got|get)\b"
@@ -32,6 +36,7 @@ _INTRODUCES_PASTE = re.compile(
     re.IGNORECASE,
 )
 _QUOTED = re.compile(r'`[^`]{1,400}`|"[^"]{1,600}"|“[^”]{1,600}”|(?<!\w)\'[^\']{1,300}\'(?!\w)')
+# Someone else's words, to the end of the sentence: "the docs say never call it twice".
 _REPORTED = re.compile(
     r"(?<!\bI )(?<!\bwe )(?<!\byou )(?<!\bI just )(?<!\bI already )(?<!\bI never )(?<!let's )"
     r"\b(?:says|said|saying|tells? (?:me|us)|told (?:me|us)|recommends|claims|insists|warns"
@@ -39,7 +44,6 @@ _REPORTED = re.compile(
     r"|^(?:translate|proofread|rephrase|summari[sz]e|(?:write|add|draft) (?:a|an) \w+ that))\b(.+)",
     re.IGNORECASE,
 )
-_SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\betc)[.!?]+(?=\s|$)")
 _BULLET = re.compile(r"^\s*(?:[-*•]|\d+[.)])\s+")
 _QUESTION = re.compile(
     r"(?:(?:so|and|but|ok|okay|also|hey|hmm|btw|wait|actually),? )*"
@@ -53,7 +57,7 @@ _QUESTION = re.compile(
 
 
 class Sentence(NamedTuple):
-    """`plain` is `text` with quoted and reported words blanked, so offsets fit both."""
+    """`plain` is `text` with `_` for each quoted or reported character, so offsets agree."""
 
     text: str
     plain: str
@@ -70,7 +74,7 @@ def is_machine_turn(message: str) -> bool:
 
 
 def sentences(message: str) -> list[Sentence]:
-    """Of a very long message, those at both ends: a paste is in the middle."""
+    """Of a very long message only the first and last are read, as the middle is likely a paste."""
     if is_machine_turn(message):
         return []
     text = _without_tagged(message.replace("’", "'").lstrip("\ufeff"))
@@ -122,18 +126,16 @@ def _own_lines(text: str) -> Iterator[str]:
 
 
 def _is_own_list(introduction: str) -> bool:
+    """What follows "review rules:" is the user's own, unlike what follows "it says:" is not."""
     return bool(re.search(r"(?i)\b(?:rules?|remember|from now on|I said)\b", introduction))
 
 
 def _split(line: str) -> Iterator[Sentence]:
     text = " ".join(_BULLET.sub("", line[: _LONGEST_SENTENCE * 10]).replace("**", "").split())
     plain = _QUOTED.sub(lambda quoted: "_" * len(quoted.group()), text)
-    start = 0
-    for end in (*(found.end() for found in _SENTENCE_END.finditer(plain)), len(plain)):
-        own = _REPORTED.sub(_blanked, plain[start:end].strip()[:_LONGEST_SENTENCE])
-        if own:
-            yield Sentence(text[start:end].strip(), own, bool(_BULLET.match(line)))
-        start = end
+    for span in sentence_spans(plain):
+        own = _REPORTED.sub(_blanked, plain[span][:_LONGEST_SENTENCE])
+        yield Sentence(text[span], own, listed=bool(_BULLET.match(line)))
 
 
 def _blanked(reported: re.Match[str]) -> str:

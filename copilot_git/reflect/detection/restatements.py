@@ -1,4 +1,4 @@
-"""Corrections that say what is right, with a sign that the agent had assumed otherwise."""
+"""Corrections that say what is right: "no, use pnpm", "actually, the port is 8080"."""
 
 from copilot_git.reflect.detection import vocabulary as v
 from copilot_git.reflect.detection.clauses import (
@@ -9,26 +9,30 @@ from copilot_git.reflect.detection.clauses import (
     is_statement,
 )
 from copilot_git.reflect.detection.cues import CLARIFICATION, EXPLICIT, NEGATION, REPLACEMENT, Cue
-from copilot_git.reflect.detection.words import Words
+from copilot_git.text.words import Words
 
 _NO_ALTERNATIVE = """sure|yet|really|now|urgent|bad|only|much|at|too|so|very|great|ideal|me|mine,
     necessarily|always|today|tomorrow|you|yours|working|found|perfect|certain|important|critical,
     sorry|gonna|going|exactly|quite|needed|necessary, that i|it,
     a big|problem|priority|blocker|huge, to mention, in a hurry|rush"""
+# After "no", these answer the agent's question and correct nothing: "no, go ahead".
 _ANSWER = f"""i, thanks|thank|thx|ty|nothing|none|nobody|same|continue|proceed|skip|leave|never,
     no need|idea|rush|problem|worries|error|errors|luck|change|changes, go ahead|on|for, carry on,
     not yet|really|now|today|at|sure|for|needed|necessary|right|much|this, not that i, keep going,
     let's|let, all good, do not worry|bother, that|this|it is all|it|enough|everything,
     we| have|did|can not, we can, we do not need|have, you can, {v.HARMLESS}"""
+# These correct, though they start like an answer: "no, I meant the other one".
 _OWN_WISH = "i want|wanted|meant|said|asked|told|need, let's use|keep|stick"
 
 
 def _is_labelled(clause: Clause) -> bool:
+    """As in "Correction: the port is 8080"."""
     label = "a|one| small|quick|minor|slight| correction, to correct you, let me| to| clarify"
     return clause.is_first and clause.words.are(label) and bool(clause.next)
 
 
 def _refuses(clause: Clause) -> bool:
+    """As in "no, use the staging key". "No, thanks" and "no, go ahead" only answer a question."""
     words = clause.words
     if not clause.lead.has(v.REFUSAL) or not clause.is_first or len(words) + len(clause.next) < 2:
         return False
@@ -38,6 +42,7 @@ def _refuses(clause: Clause) -> bool:
 
 
 def _reminds(clause: Clause) -> bool:
+    """As in "I told you to use tabs", "I didn't ask for a refactor"."""
     words = clause.words
     said = words.after("i have|had| only| said|mentioned|explained|specified")
     of_own = said.opens("that| i|we, hi|hello|yes|so, to the|my|him|her|them")
@@ -54,10 +59,12 @@ def _reminds(clause: Clause) -> bool:
 
 
 def _is_alternative(words: Words) -> bool:
+    """Whether what follows a "not" is a thing turned down: "not npm", but not "not sure"."""
     return bool(words) and not words.opens(_NO_ALTERNATIVE) and not is_progressive(words)
 
 
 def _says_what_to_use(clause: Clause) -> bool:
+    """As in "use pnpm instead of npm", "instead of a loop, call map"."""
     chosen = clause.words.after("use, stick with|to, go with")
     asks = bool(chosen) and clause.words.opens(
         "let's|you|we| should|must|need|have| to| use|stick|go"
@@ -70,6 +77,7 @@ def _says_what_to_use(clause: Clause) -> bool:
 
 
 def _contrasts(clause: Clause) -> bool:
+    """As in "tabs, not spaces". In "add a link, not a button" it is part of a new request."""
     words, previous = clause.words, clause.previous
     if _is_alternative(words.past("not")) and not clause.is_first and not clause.lead.has("but"):
         asks = previous.opens("i, add|create|build|show|list|find|give|explain|generate|write|draw")
@@ -102,6 +110,7 @@ def _denies_and_restates(clause: Clause) -> bool:
 
 
 def _overrules(clause: Clause) -> bool:
+    """As in "you should close the file", "you don't need a lock", "we can't use eval"."""
     words = clause.words
     owed = words.past("you should, you need|have to")
     return (
@@ -113,6 +122,7 @@ def _overrules(clause: Clause) -> bool:
 
 
 def _says_actually(clause: Clause) -> bool:
+    """As in "actually, the ids are strings", "it's called user_id"."""
     words = clause.words
     if clause.lead.has("actually, in fact"):
         return not (words.opens(_ANSWER) or clause.next.opens("let's|can|could")) and (
@@ -125,6 +135,7 @@ def _says_actually(clause: Clause) -> bool:
 
 
 def _says_how_it_should_be(clause: Clause) -> bool:
+    """As in "it should be a POST", "that belongs in utils", but not "that should be fine"."""
     words = clause.words
     ought = f"{v.OBLIGATION}, was|were supposed to"
     subject, rest = words.before(f"{ought}, belong|belongs"), words.after(ought)
@@ -142,7 +153,7 @@ def _says_how_it_should_be(clause: Clause) -> bool:
 
 
 def _sets_straight(clause: Clause) -> bool:
-    """A fact, with a sign that the agent had assumed another."""
+    """A fact that the agent missed: "wait, that table is shared", "we no longer use Redis"."""
     words, then = clause.words, clause.next
     if not clause.is_first or not is_statement(words):
         return False
@@ -167,6 +178,7 @@ def _sets_straight(clause: Clause) -> bool:
 
 
 def _clarifies(clause: Clause) -> bool:
+    """As in "I meant the other file", "I was talking about staging"."""
     meant = clause.words.after("i meant, i did not mean, i mean")
     return (bool(meant) and not meant.opens("to") and not clause.words.opens("i mean")) or (
         clause.words.opens("what i mean is, i was|am referring|talking to|about")
@@ -175,9 +187,9 @@ def _clarifies(clause: Clause) -> bool:
 
 RESTATEMENTS = (
     Cue("explicit-correction", EXPLICIT, 0.95, _is_labelled),
-    Cue("no-wrong", NEGATION, 0.90, _refuses, f"{v.REPORTING}, {v.CONTENT}, still", opens=True),
+    Cue("no-wrong", NEGATION, 0.90, _refuses, f"{v.REPORTING}, {v.SATISFIED}, still", opens=True),
     Cue("i-said", CLARIFICATION, 0.90, _reminds, f"{v.OWN_FAULT}, forget|ignore|scratch what"),
-    Cue("actually-instead", REPLACEMENT, 0.85, _says_actually, f"{v.REPORTING}, {v.CONTENT}, my"),
+    Cue("actually-instead", REPLACEMENT, 0.85, _says_actually, f"{v.REPORTING}, {v.SATISFIED}, my"),
     Cue("use-x-not-y", REPLACEMENT, 0.90, _says_what_to_use, v.FOR_NOW),
     Cue("x-not-y", REPLACEMENT, 0.90, _contrasts, v.REPORTING),
     Cue("not-x-but-y", REPLACEMENT, 0.90, _denies_and_restates, f"{v.UNSURE}, {v.SYMPTOM}"),

@@ -1,4 +1,4 @@
-"""How people set a standing rule: an instruction, and a sign that it outlasts the task."""
+"""Cues for a standing rule: an instruction, with words such as "always" or "from now on"."""
 
 from copilot_git.reflect.detection import vocabulary as v
 from copilot_git.reflect.detection.clauses import (
@@ -12,7 +12,7 @@ from copilot_git.reflect.detection.clauses import (
     is_statement,
 )
 from copilot_git.reflect.detection.cues import RULE, Cue
-from copilot_git.reflect.detection.words import Words
+from copilot_git.text.words import Words
 
 _ASKING = """make|be sure that| to|you|we, remember|ensure|try to|you|we, we|you should|must|,
     i want|need|expect you to, i would like you to, can|could|would|will you"""
@@ -28,6 +28,7 @@ _ABSOLUTE = """under no|any circumstances, at all times, without exception, no e
     non-negotiable, is|are off-limits|forbidden|banned|mandatory|prohibited|read-only|append-only,
     off limits, not allowed, it|that|this a habit|rule, the habit of,
     goes|applies|holds for|to every|all, when in doubt"""
+# After "when you", these name one occasion: "when you are done", "when you get a chance".
 _ONCE = """done|finish|finished|ready|free|can|like|want|start|continue|begin|go,
     a|the chance|moment|time|minute|sec, at it, have time, need more|anything"""
 _RECURRING = """whenever, every|each|any time, anytime,
@@ -36,11 +37,13 @@ _PLACED = "go|goes|live|lives|belong|belongs|stay|stays in|into|under|next|throu
 
 
 def _instructs(words: Words) -> bool:
+    """An order or a ban, however politely put: "make sure you run the tests"."""
     words = words.past(_ASKING) or words
     return is_order(words.past("always|only") or words) or is_prohibition(words)
 
 
 def _says_always(clause: Clause) -> bool:
+    """As in "always run the linter", "you must never push to main"."""
     words = clause.words
     asked = words.past(_ASKING) or words
     ordered = asked.past("always, never ever|, only ever, do not ever")
@@ -60,6 +63,7 @@ def _says_always(clause: Clause) -> bool:
 
 
 def _is_always_so(words: Words) -> bool:
+    """A rule put as a fact: "migrations are never edited by hand"."""
     subject = words.before("are|is| always|never")
     is_placed = is_past(words.after("are|is never")) and words.has("by hand, manually|directly")
     is_placed |= words.has("always|never go|goes|live|lives|belong|belongs|has|have")
@@ -67,6 +71,7 @@ def _is_always_so(words: Words) -> bool:
 
 
 def _asks_for_always(clause: Clause) -> bool:
+    """As in "could you always run the tests first?", which is a rule and no question."""
     asked = clause.words.past("can|could|would|will you")
     return bool(asked) and (
         (asked.past(_ASKING) or asked).opens("always|never") or clause.sentence.has(_HENCEFORTH)
@@ -74,6 +79,7 @@ def _asks_for_always(clause: Clause) -> bool:
 
 
 def _looks_ahead(clause: Clause) -> bool:
+    """As in "from now on, use tabs", "ask me first next time"."""
     words = clause.words
     return (words.opens(_HENCEFORTH) and not words.has("forward with, next time i|the|it")) or (
         words.has(_HENCEFORTH) and (_instructs(words) or words.has("from now on"))
@@ -81,6 +87,7 @@ def _looks_ahead(clause: Clause) -> bool:
 
 
 def _asks_to_remember(clause: Clause) -> bool:
+    """As in "remember that we deploy on Mondays", "keep in mind that ids are strings"."""
     words = clause.words
     label = "remember this|that|, note to self, for the record, one thing to remember|note|know"
     saved = words.has("this|that to|in your| memory|claude.md|agents.md") and is_order(words)
@@ -96,9 +103,10 @@ def _asks_to_remember(clause: Clause) -> bool:
 
 
 def _names_a_rule(clause: Clause) -> bool:
+    """As in "house rule: no default exports", "our convention is snake_case"."""
     words = clause.words
     rule = "rule|rules|convention|conventions|policy|standard|guideline|practice|instruction"
-    if not words.has(f"{rule}|style"):  # spares most prompts the thousands of phrases below
+    if not words.has(f"{rule}|style"):  # saves spelling out the thousands of phrases below
         return False
     whose = (
         "a|one|new|the|our|my|team|house|project|ground|hard|general|golden|standing|repo|another"
@@ -118,7 +126,7 @@ def _names_a_rule(clause: Clause) -> bool:
 
 
 def _recurs(clause: Clause) -> bool:
-    """An occasion that comes again, and what to do then."""
+    """As in "whenever you add a route, update the docs", "run lint before every commit"."""
     words = clause.words
     if _instructs(words):
         before = words.after("before you|")
@@ -138,7 +146,7 @@ def _recurs(clause: Clause) -> bool:
 
 
 def _binds_a_kind(clause: Clause) -> bool:
-    """As in "every table needs a key", "secrets go in the vault"."""
+    """A duty for all things of one kind: "every table needs a key", "secrets go in the vault"."""
     words = clause.words
     binding = (
         f"{v.OBLIGATION}, {_PLACED}, need|needs|get|gets|require|requires a|an|its|their|tests"
@@ -147,7 +155,7 @@ def _binds_a_kind(clause: Clause) -> bool:
     if rest.opens("be able, see|get|appear|show|display, have been, pass"):
         return False
     patterned = words.before("follow|follows|use|uses, start|end with, are named|written|prefixed")
-    # "Results should be sorted" asks for a feature.
+    # The subject must be about how work is done: "results should be sorted" asks for a feature.
     is_of_work = subject.has(f"all|every|each|any|new|no, {v.CRAFT}") or words.has(
         f"must, {_PLACED}"
     )
@@ -162,6 +170,7 @@ def _binds_a_kind(clause: Clause) -> bool:
 
 
 def _admits_no_exception(clause: Clause) -> bool:
+    """As in "use UTC everywhere", "the vendor folder is off limits", "only use pnpm"."""
     words = clause.words
     if words.has(_ABSOLUTE) and not (words.ends("by default") and is_statement(words)):
         return (
@@ -187,12 +196,13 @@ def _admits_no_exception(clause: Clause) -> bool:
 
 
 def _is_the_house_way(clause: Clause) -> bool:
+    """As in "we don't use mocks", "in this repo we squash commits"."""
     words, sentence = clause.words, clause.sentence
     ours = words.past("we do not, we only|never|always")
     if ours.opens("use|allow|do|commit|write|merge|put|mock|push|deploy|store|ship|log|squash"):
         return True
     habit = words.past("we")
-    # Said before a request, it is only that request's background.
+    # In "we use Redis, add a cache" the habit is only background to the request.
     stands_alone = not (clause.previous or clause.next) or clause.next.opens("do not")
     is_habit = is_order(habit) and habit.has(f"{v.CRAFT}, use|merge|deploy|release")
     if is_habit and not habit.has("it|that") and (stands_alone or words.has("here|everywhere")):
@@ -203,6 +213,7 @@ def _is_the_house_way(clause: Clause) -> bool:
     return words.has(_HERE) and is_general and not asks and not sentence.has("we have|had|need|are")
 
 
+# With these, a sentence about the future is a plan: "in the future we may add SSO".
 _PLANS = f"{v.HEDGE}, we|i will|may|could|plan, we|i want to, so that|we|it"
 
 RULES = (

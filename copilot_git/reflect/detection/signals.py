@@ -1,27 +1,30 @@
-"""Reads the signal in a message: its kind, its confidence and the rule that it teaches."""
+"""The signal in a message: its kind, its confidence and the rule that it teaches."""
 
 import re
 from typing import NamedTuple
 
 from copilot_git.reflect.detection.clauses import Clause, clauses_of, is_order
-from copilot_git.reflect.detection.contrast import Contrast, contrast
 from copilot_git.reflect.detection.cues import APPROVAL, CORRECTION, PREFERENCE, RULE, Cue
 from copilot_git.reflect.detection.faults import FAULTS
+from copilot_git.reflect.detection.preferences import PREFERENCES
 from copilot_git.reflect.detection.prose import Sentence, ends, sentences
 from copilot_git.reflect.detection.restatements import RESTATEMENTS
 from copilot_git.reflect.detection.rules import RULES
-from copilot_git.reflect.detection.tastes import TASTES
 from copilot_git.reflect.detection.vocabulary import FILLER, PROTEST
-from copilot_git.reflect.detection.words import expanded
+from copilot_git.text.phrases import phrases
+from copilot_git.text.polarity import Contrast, contrast
 
-_CUES = (*RESTATEMENTS, *FAULTS, *RULES, *TASTES)
+_CUES = (*RESTATEMENTS, *FAULTS, *RULES, *PREFERENCES)
 _SHORT, _LONG = 100, 500
 _FOLLOWING, _MOST_CLAUSES = 2, 120
 _FILLER = "(?:(?:{})[,:!.]* |(?:{})[,:!.]+(?: |$)){{0,4}}".format(
-    *("|".join(sorted(map(" ".join, expanded(each)))) for each in (FILLER, f"{PROTEST}, look|note"))
+    *(
+        "|".join(sorted(map(" ".join, phrases(each).values)))
+        for each in (FILLER, f"{PROTEST}, look|note")
+    )
 )
 _PAUSE = r"(?: ?[,.!:;—–]+ ?| --? |$)"
-# The words before a rule that only announce it.
+# The words before a rule that only announce it: "No, that's wrong. Remember: …".
 _PREAMBLE = (
     rf"\W{{0,4}}?{_FILLER}(?:(?:no+|nope|nah|actually|wrong|incorrect|not like that|not quite"
     rf"|(?:\w+ )?correction|remember(?: this)?|from now on|going forward|in (?:the )?future|thanks"
@@ -35,6 +38,7 @@ _ORDINARY_START = (
     r"(?:the|an?|it|that|this|we|you|i|use|always|never|don'?t|do|stop|keep|when\w*|every|all|put"
     r"|make|ask|prefer|avoid)(?:'\w+)? "
 )
+# How a sentence starts that adds to the rule ("Because …"), and one that leaves it ("Now …").
 _CARRIES_ON = r"(?:it|its|they|that|those|because|otherwise|except|unless|use|instead|only|but)\b"
 _MOVES_ON = r"(?:now|then|next|also|anyway|after that|thanks?|ok|okay|try again|go on|carry on)\b"
 
@@ -45,7 +49,7 @@ class Match(NamedTuple):
 
 
 class Signal(NamedTuple):
-    """`rule` is empty when the message gives a verdict and nothing to learn from."""
+    """`rule` is empty for a message such as "that's wrong", which does not say what is right."""
 
     kind: str
     confidence: float
@@ -64,16 +68,17 @@ def read_signal(message: str, *, has_context: bool = False) -> Signal | None:
     kind = _kind(matches)
     rule = _rule(own, matches, kind)
     confidence = _confidence(matches, len(message), has_context)
-    return Signal(kind, confidence, _capitalised(rule.text), contrast(rule), matches)
+    contrasted = contrast(rule.text, plain=rule.plain)
+    return Signal(kind, confidence, _capitalised(rule.text), contrasted, matches)
 
 
 def _capitalised(text: str) -> str:
-    """A name such as `npm` or `user_id` keeps its case."""
+    """Only an ordinary first word gets a capital; a name such as `npm` or `user_id` does not."""
     return text[0].upper() + text[1:] if re.match(_ORDINARY_START, text) else text
 
 
 def _matches(own: list[Sentence]) -> list[Match]:
-    """In the order of the clauses and of the cues. The first of each type gives its weight."""
+    """Each cue that holds, in the order of the clauses and then of the cues."""
     found: list[Match] = []
     asked_in = len(own)
     for clause in ends(clauses_of(own), _MOST_CLAUSES):
@@ -105,6 +110,7 @@ def _kind(matches: list[Match]) -> str:
 
 
 def _confidence(matches: list[Match], length: int, has_context: bool) -> float:
+    """The mean weight of the first cue of each type, adjusted as docs/reflect.md lists."""
     weights: dict[str, float] = {}
     for match in matches:
         weights.setdefault(match.cue.type, match.cue.weight)
@@ -115,7 +121,7 @@ def _confidence(matches: list[Match], length: int, has_context: bool) -> float:
 
 
 def _rule(own: list[Sentence], matches: list[Match], kind: str) -> Sentence:
-    """The sentences with a cue and those that complete them, without what only announces them."""
+    """The sentences with a cue and those that complete them, without a preamble such as "No,"."""
     cued = {match.sentence for match in matches}
     kept: list[Sentence] = []
     last, listing = None, False

@@ -1,13 +1,15 @@
-"""The classes of words that several cues use, written as the phrases of `words`."""
+"""The classes of words that several cues use, in the notation of `text.phrases`."""
 
-# Said before a clause, and no part of it.
+from copilot_git.text.word_lists import NEGATIONS
+
+# Said before a clause, and no part of it: "ok, so use tabs".
 FILLER = """please, also, and, but, so, oh, ok, okay, btw, just, hey, ugh, hm, hmm, hmmm, yeah, yes,
     yep, sorry, well, argh, eh|ehh|meh, sigh, seriously, fyi, important, reminder, nb,
     one more thing, by the way, dude, oops, honestly, then, ah, plus, anyway, god"""
 PROTEST = "wait, um|umm|uh|uhh|er|erm, whoa|woah, careful, hold|hang on, ugh|argh, ffs, come on"
 REFUSAL = "no|noo|nooo|nope|nah|naw"
 
-NEGATION = "not|never|no|nothing|nobody|none|neither"
+NEGATION = "|".join((*NEGATIONS, "nothing", "nobody", "none", "neither"))
 AUXILIARY = "is|are|am|was|were|has|have|had|does|do|did|can|will|would|could|should|must|may|might"
 DETERMINER = "the|a|an|this|that|these|those|my|our|your|their|some|both"
 PRONOUN = "i|we|you|it|they|he|she|there"
@@ -15,8 +17,10 @@ POINTER = "that|those|these|this"
 OBLIGATION = """must, should, shall, have|has to, need|needs to, is|are to, ought to,
     is|are supposed|required|expected|meant to"""
 
+# An instruction with one of these is not meant to last: "skip the tests for now".
 FOR_NOW = """yet, for now, right now, this time, today, tonight, tomorrow, this once, later,
     for the moment, until, till, for|on this one, this week|morning|afternoon, for this run"""
+# These mark a bug report, which is about the program and not the agent: "no, it still crashes".
 SYMPTOM = """fails|failed|failing, crash|crashes|crashed|crashing, happens|happened|happening,
     occurs, hangs, throws, times|timing out, reproduce|reproduces|reproducing, freezes, bug, broken,
     is|are down, shows up, appears, getting, seeing, same error|problem|issue|thing|result,
@@ -25,12 +29,13 @@ SYMPTOM = """fails|failed|failing, crash|crashes|crashed|crashing, happens|happe
 HEDGE = """maybe, might, perhaps, not sure, no idea, probably, someday, eventually, whether,
     in theory, i wonder|guess|suppose"""
 PRAISE = "perfect|great|excellent|brilliant|awesome|beautiful|lovely|nice|fantastic"
-CONTENT = f"""{PRAISE}, fine, ok, okay, good, works, worked, makes sense, thanks|thank|thx, love,
+SATISFIED = f"""{PRAISE}, fine, ok, okay, good, works, worked, makes sense, thanks|thank|thx, love,
     fixed it, helps, helped"""
+# The user corrects themselves: "my bad, wrong file".
 OWN_FAULT = """my bad|mistake|fault|typo, i was wrong, you are|were right,
     i forgot|misread|messed|pasted|sent|broke|mixed, i gave you, wrong of me,
     wrong window|chat|tab|thread|terminal|channel"""
-# Words for how work is done, which tell a working preference from small talk.
+# Words for how work is done. They tell "I like short functions" from "I like Fridays".
 CRAFT = """test, tests, testing, name, names, named, naming, variable, variables, function,
     functions, method, methods, class, classes, comment, comments, docstring, docstrings, commit,
     commits, pr, prs, diff, diffs, branch, branches, import, imports, export, exports, type, types,
@@ -59,13 +64,13 @@ FAULT = f"""{WRONG}, deprecated, obsolete, removed in, misleading, redundant, in
     missing, typo, made up, twice, a bad, a regression, bad idea|practice, dangerous, a no-go,
     breaking, a workaround|band-aid|smell, than it needs|has to, than necessary|needed,
     the whole table|file"""
-# A denial of these is an answer or a report, and no verdict on the work.
+# Denials that only answer or report, and do not judge the work: "no problem", "not loading".
 HARMLESS = """not work|working|help|matter|load|loading|urgent|important|bad|sure|yet|possible|me,
     not a| big| problem|issue|deal|priority|blocker|concern|worry, not fix|change it|anything,
     no problem|worries|rush|idea|luck|hurry, not your fault, not seem|ring, not happen|happening,
     not my|mine, to me, not block"""
 
-# What keeps a sentence from teaching anything.
+# Groups for a cue's `unless`: a sentence with one of these phrases teaches nothing.
 UNSURE = f"{HEDGE}, {OWN_FAULT}"
 PASSING = f"{UNSURE}, {FOR_NOW}"
 REPORTING = f"{PASSING}, {SYMPTOM}"

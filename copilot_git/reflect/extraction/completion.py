@@ -12,7 +12,7 @@ from copilot_git.store.kinds import TASK
 from copilot_git.store.store import Store
 
 if TYPE_CHECKING:
-    from copilot_git.reflect.extraction.drafting import Suggestion
+    from copilot_git.reflect.extraction.drafts import Suggestion
 
 # How many documents of each kind are read, and how much of each.
 _RECENT, _CHARACTERS = 20, 3000
@@ -43,7 +43,7 @@ def _glance(store: Store, task: str) -> list["Suggestion"]:
     if echoes <= set(state.get(_EXAMINED) or ()):
         return []
     # Loading the detectors takes longer than completing the task did.
-    from copilot_git.reflect.extraction.extracting import suggest_standing_rules
+    from copilot_git.reflect.extraction.suggestions import suggest_standing_rules
 
     with store.local.lock():
         found = suggest_standing_rules(store, documents)

@@ -38,7 +38,7 @@ def read_documents(store: Store, most: int, characters: int) -> list[Document]:
 def document_of(record: Record, characters: int) -> Document:
     tags = tuple(record.fields.get("tags", ()))
     owner = record.fields.get("task") or record.fields.get("parent") or record.id
-    # Other trackers number a subtask 12.3.
+    # An imported subtask may be numbered 12.3, which makes it part of task 12.
     work = re.sub(r"(?<=\d)\.[\d.]+$", "", owner).casefold()
     return Document(record.kind.name, record.id, work, record.title, record.body[:characters], tags)
 
@@ -58,7 +58,7 @@ def _commits(store: Store, most: int, characters: int) -> Iterator[Document]:
         name, author, message, *changed = entry.split("\0")
         paths = [path.lstrip("\n") for path in changed if path.strip()]
         files = tuple(path for path in paths if not path.startswith(f"{STORE_FOLDER}/"))
-        # A commit of records alone only repeats them.
+        # A commit that changes only records is skipped, since the records are read themselves.
         if (files or not paths) and not author.endswith("[bot]"):
             masked = store.settings.guard.mask(message, "COMMIT_EDITMSG")[:characters]
             subject, _, body = masked.partition("\n")

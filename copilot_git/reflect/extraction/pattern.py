@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from copilot_git.reflect.extraction.sentences import Sentence
+from copilot_git.reflect.extraction.corpus import Sentence
 from copilot_git.store.kinds import TASK
 
 FILE, KEYWORD, WORKFLOW, PRACTICE = "file", "keyword", "workflow", "practice"
@@ -40,7 +40,7 @@ def best_evidence(sentences: Sequence[Sentence]) -> list[Sentence]:
 
 
 def is_one_piece_of_work(evidence: Sequence[Sentence]) -> bool:
-    """A task's subtasks and work products repeat each other without that being a habit."""
+    """A task, its subtasks and its work products repeat each other, which shows no habit."""
     return len({each.document.work for each in evidence}) < MIN_OCCURRENCES
 
 
@@ -55,7 +55,7 @@ def shared_terms(evidence: Sequence[Sentence], share: float = 0.6) -> frozenset[
 
 
 def globs_of(path: str) -> list[str]:
-    """The globs that a path is an instance of, narrowest first."""
+    """Narrowest first: `src/api/v1/a.py` gives `src/api/v1/**/*.py` and `src/api/**/*.py`."""
     if "*" in path or path.endswith("/"):
         return [path + "**" * path.endswith("/")]
     folder, name = posixpath.split(path)

@@ -1,8 +1,13 @@
 """The English that extraction knows: how advice is worded, and which words say nothing."""
 
 import re
+from functools import lru_cache
 
-# How firmly a sentence's wording makes it advice.
+from copilot_git.text.stems import base_stem, stem
+from copilot_git.text.terms import is_stop_word
+from copilot_git.text.word_lists import EVERYDAY_WORDS, NEGATIONS, RULE_WORDS
+
+# How firmly a sentence gives advice: "never edit it", "lint before you push", "it should pass".
 STANDING, ADVISED, REPORTED, NONE = 1.0, 0.7, 0.35, 0.0
 
 _VERBS = """
@@ -16,7 +21,7 @@ scan seed send set sign snapshot squash start stop store strip stub sync tag tak
 use validate verify wait warm wrap write
 """
 _ACTION = rf"(?:please |first,? |we )?(?:re-?)?(?:{'|'.join(_VERBS.split())}) "
-# A first word that an article follows is a verb, whether or not it is listed.
+# An unlisted first word is a verb if an article follows it ("prime the cache"), unless it is here.
 _NO_VERB = "if|when|in|on|at|for|with|after|before|all|once|as|kept|made|ran|built|took|left|wrote"
 _OTHER_VERB = rf"(?!(?:{_NO_VERB})\b)[a-z-]+(?<!ed)(?<!ing)"
 _IMPERATIVE = rf"(?:^|: )(?:{_ACTION}|{_OTHER_VERB} (?:the|an?|your|every|each|all|any) )"
@@ -24,7 +29,6 @@ _ORDER = r"\b(?:before|after|prior to|ahead of|then|whenever|every time|each tim
 _CONTRAST = r"\b(?:instead of|rather than|in place of)\b|, (?:not|never) "
 
 ORDER = re.compile(_ORDER)
-NEGATION = re.compile(r"\b(?:never|not|no|avoid|instead of|rather than|over)\b|n['’]t\b")
 _HABIT = re.compile(rf"{_ORDER}|{_CONTRAST}|\bshould\b")
 _STANDING = re.compile(
     r"(?:^|[:,;] |\b(?:we|you|should|must|please) )(?:always|never) (?!\w+(?:[^s]s|[^e]ed)\b)"
@@ -42,14 +46,14 @@ _REPORTED = re.compile(
     rf"\b(?:should|needs? to|always|never|ensure)\b|{_ORDER}|{_CONTRAST}|{_IMPERATIVE}"
 )
 
-# Words that carry a sentence's form, and not its subject.
-FORM_WORDS = """
-after ahead all also always any avoid before best both convention don't each ensure ever every
-first forget instead just lesson like make must need never no not now once only other per please
-practice prefer prior rather remember reminder rule same sure team through time use via whenever
+# More words that frame advice and name no subject: "remember", "every time", "best practice".
+_FORM_WORDS = """
+after ahead all also avoid before best both convention don't each ensure every first forget lesson
+need now once only other per practice prior rather remember reminder rule same team through time via
+whenever
 """
-# Said of any software, so never a theme alone.
-GENERIC_WORDS = """
+# Any project has "bugs" and "tests", so one of these is never a theme by itself.
+_GENERIC_WORDS = """
 acceptance actual additional allow appropriate approach available avoid base basic behavior
 behaviour bug build case chore clean clear command comment commit complete comprehensive component
 confirm consistent contain content continue correct correctly cover criteria data decision default
@@ -63,10 +67,33 @@ review scope section separate simple single source specific state step successfu
 summary support system task technical test text type unchanged value verification verify version wip
 cause legacy pre root
 """
+_FORM = frozenset(map(stem, (*NEGATIONS, *RULE_WORDS.split(), *_FORM_WORDS.split())))
+_FORM |= {"don't", "don’t"}
+WORD = re.compile(r"[^\W\d_][^\W_]+(?:['’]t)?")
+
+
+@lru_cache(maxsize=100_000)
+def term_of(word: str) -> str:
+    """The stem, or nothing for a word such as "the" or "always" that names no subject."""
+    lower = word.lower()
+    term = base_stem(lower)
+    return "" if is_stop_word(lower) or term in _FORM else term
+
+
+def terms_of(text: str) -> frozenset[str]:
+    return frozenset(map(term_of, WORD.findall(text))) - {""}
+
+
+EVERYDAY_TERMS = terms_of(EVERYDAY_WORDS)
+_GENERIC_TERMS = EVERYDAY_TERMS | terms_of(_GENERIC_WORDS)
+
+
+def is_generic(term: str) -> bool:
+    return term in _GENERIC_TERMS
 
 
 def is_habit(sentence: str) -> bool:
-    """Whether it tells of steps in an order, or of one way chosen over another."""
+    """Whether it orders steps ("lint, then push") or chooses a way ("pnpm instead of npm")."""
     return bool(_HABIT.search(sentence.lower()))
 
 

@@ -4,26 +4,22 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from copilot_git.memory.wording import wording
-from copilot_git.search.stemming import stem
+from copilot_git.text.normal_form import wording
+from copilot_git.text.polarity import sides
+from copilot_git.text.stems import stem
+from copilot_git.text.word_lists import BAREST_WORDS, RULE_WORDS
 
-_CLAUSE_END = re.compile(r"[,;:!?]\s|\.(?:\s|$)|\s[—–-]\s|\sbut\s")
-_REASON = re.compile(r"\b(?:because|since|otherwise|so that)\b[^.;]*")
-_AGAINST = re.compile(r"\b(?:instead of|rather than|over(?= \S))\b")
-_NEGATION = {"not", "no", "never", "dont", "doesnt", "shouldnt", "mustnt", "isnt", "arent", "cant"}
-_NEGATION |= {"avoid", "stop", "hate", "dislike", "without"}
-_EMPTY_TEXT = """a an the i we you it its that thats this is are be to do of in on for with and at
-    my our your use using used always ever prefer preference like love favor favour please should
-    must make sure want told said meant again here just really instead me id
-    would rather from now"""
-_EMPTY = frozenset(_EMPTY_TEXT.split())
+# More words that frame a rule: "I told you again that I'd rather …".
+_FRAME = """thats using used preference love favor favour want told said meant again here really id
+    rather now"""
+_EMPTY = BAREST_WORDS.union(RULE_WORDS.split(), _FRAME.split())
 _ORDERING = {stem("before"), stem("after")}
 _CHOICE = re.compile(r"\buse (\S+(?: \S+)?) (?:for|as) (.+)")
 _NEARLY_ALL = 0.7
 
 
 class Stance(NamedTuple):
-    """Word stems, in their order."""
+    """The stems of what a rule asks for and of what it turns down, each in the rule's order."""
 
     wanted: tuple[str, ...]
     unwanted: tuple[str, ...]
@@ -31,17 +27,8 @@ class Stance(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def stance(rule: str) -> Stance:
-    wanted: list[str] = []
-    unwanted: list[str] = []
-    for clause in _CLAUSE_END.split(_REASON.sub("", rule.casefold())):
-        side = wanted
-        for word in wording(_AGAINST.sub("not", clause)).split():
-            if word in _NEGATION:
-                # "Never merge without tests" does not turn tests down.
-                side = wanted if side is unwanted and word == "without" else unwanted
-            elif word not in _EMPTY:
-                side.append(stem(word))
-    return Stance(tuple(dict.fromkeys(wanted)), tuple(dict.fromkeys(unwanted)))
+    wanted, unwanted = sides(rule)
+    return Stance(wanted=_stems(wanted), unwanted=_stems(unwanted))
 
 
 def repeats(new: str, old: str) -> bool:
@@ -69,20 +56,27 @@ def contradicts(new: str, old: str) -> bool:
     )
 
 
+def _stems(words: list[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(stem(word) for word in words if word not in _EMPTY))
+
+
 def _within(part: tuple[str, ...], whole: tuple[str, ...]) -> bool:
-    """Nearly all of `whole`, in its order."""
+    """Whether `part` is nearly all of `whole`, in the same order and with nothing added."""
     rest = iter(whole)
     return bool(part) and len(part) >= _NEARLY_ALL * len(whole) and all(w in rest for w in part)
 
 
 def _collide(wanted: tuple[str, ...], unwanted: tuple[str, ...]) -> bool:
-    """One shared word of a long phrase is a shared subject, and no more."""
+    """Whether one rule asks for what the other turns down: "use mocks", "never use mocks".
+
+    They must be of like length: "never use mocks" leaves "keep mocks in one shared file" alone.
+    """
     smaller, larger = sorted((set(wanted), set(unwanted)), key=len)
     return bool(smaller) and smaller <= larger and len(larger) <= 2 * len(smaller) + 1
 
 
 def _differ_in_value(one: tuple[str, ...], other: tuple[str, ...]) -> bool:
-    """The same sentence with another number, or with its order turned round."""
+    """As in "indent by 2" and "indent by 4", or "lint before tests" and "tests before lint"."""
     differing = set(one) ^ set(other)
     if not differing:
         return one != other and bool(_ORDERING & set(one))
@@ -91,7 +85,7 @@ def _differ_in_value(one: tuple[str, ...], other: tuple[str, ...]) -> bool:
 
 
 def _rivals(one: Stance, other: Stance) -> bool:
-    """Two replacements for the same thing."""
+    """Two replacements for the same thing: "yarn, not npm" and "pnpm, not npm"."""
     both = one.wanted and other.wanted and one.unwanted
     return (
         bool(both) and one.unwanted == other.unwanted and set(one.wanted).isdisjoint(other.wanted)
@@ -99,7 +93,7 @@ def _rivals(one: Stance, other: Stance) -> bool:
 
 
 def _rival_choices(one: str, other: str) -> bool:
-    """ "Use X for Y" and "use Z for Y"."""
+    """Two choices for the same purpose: "use tabs for indents" and "use spaces for indents"."""
     first, second = (_CHOICE.search(wording(each)) for each in (one, other))
     if not first or not second or stance(one).unwanted or stance(other).unwanted:
         return False

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 
 from copilot_git.errors import Invalid
 from copilot_git.memory.duplicates import Duplicates
-from copilot_git.memory.wording import wording
 from copilot_git.reflect.proposals.merging import unsaid
 from copilot_git.store.kinds import MEMORY, Kind
 from copilot_git.store.reading import title_from
 from copilot_git.store.record import Record
 from copilot_git.store.store import Store
 from copilot_git.store.superseding import superseded
+from copilot_git.text.normal_form import wording
 
 # A person and a company can have one name, and are still two things.
 PROPERLY_NAMED = frozenset({"person", "company", "project"})

@@ -8,8 +8,8 @@ from urllib.parse import quote
 
 from copilot_git.markdown.fences import marked_lines
 from copilot_git.reflect.proposals.entities import PROPERLY_NAMED, names_of
-from copilot_git.search.terms import is_stop_word, is_unspaced
 from copilot_git.store.record import Record
+from copilot_git.text.terms import is_stop_word, is_unspaced
 
 _SHORT_NAME = 3
 _START_LENGTH = 2

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from copilot_git.markdown.fences import marked_lines
-from copilot_git.memory.wording import wording
 from copilot_git.store.record import Record
+from copilot_git.text.normal_form import wording
+from copilot_git.text.sentences import split_sentences
 
 _LINK_TO_RECORD = re.compile(r"\[([^\[\]\n]+)\]\([^():\s]+\.(?i:md|markdown)\)")
-_SENTENCE_END = re.compile(r"(?<=[.!?。])\s+|\n(?=\s*(?:[-*+]|\d+\.) )")
 
 
 def unsaid(record: Record, text: str) -> str:
@@ -70,4 +70,4 @@ def _blocks(text: str) -> Iterator[str]:
 
 
 def _sentences(block: str) -> set[str]:
-    return set(map(wording, _SENTENCE_END.split(_LINK_TO_RECORD.sub(r"\1", block))))
+    return set(map(wording, split_sentences(_LINK_TO_RECORD.sub(r"\1", block))))

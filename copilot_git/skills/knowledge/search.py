@@ -17,13 +17,13 @@ from copilot_git.results import IF_SET
 from copilot_git.search.index import Document, Hit, Index
 from copilot_git.search.records import model_in_use
 from copilot_git.search.snippets import snippet
-from copilot_git.search.terms import count_terms, query_terms
 from copilot_git.skills.knowledge.documents import documents_in, masked_text
 from copilot_git.skills.knowledge.paths import confined
 from copilot_git.skills.knowledge.repositories import PROJECT, knowledge_repositories
 from copilot_git.skills.knowledge.sections import Section, split_sections
 from copilot_git.store.sources import UNSETTLED, signature
 from copilot_git.store.store import Store
+from copilot_git.text.terms import count_terms, query_terms
 
 # The project's answer comes first, unless the global one fits far better.
 _PROJECT_WEIGHT = 1.5

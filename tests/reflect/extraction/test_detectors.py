@@ -2,9 +2,9 @@ import json
 
 import pytest
 
+from copilot_git.reflect.extraction.detectors import find_patterns
 from copilot_git.reflect.extraction.documents import Document
-from copilot_git.reflect.extraction.drafting import draft
-from copilot_git.reflect.extraction.finding import find_patterns
+from copilot_git.reflect.extraction.drafts import draft
 from tests.projects import SHARED_DATA, needs_shared_data
 from tests.reflect.extraction.planted import PLANTED
 

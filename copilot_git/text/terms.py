@@ -1,4 +1,4 @@
-"""Turn text into index terms: folded, stemmed words, and pairs of unspaced characters."""
+"""Index terms: folded, stemmed words, and pairs of characters where a script has no spaces."""
 
 import re
 import unicodedata
@@ -6,7 +6,8 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache
 
-from copilot_git.search.stemming import stem
+from copilot_git.text.stems import stem
+from copilot_git.text.word_lists import STOP_WORDS
 
 # Thai, Lao, Myanmar, Khmer, Hangul, kana and Han, where spaces do not set words apart.
 _UNSPACED = (
@@ -23,14 +24,6 @@ _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ"
 _PART = re.compile(r"[^-_./'’+#]+")
 _HUMP = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _CLITIC = re.compile(r"(?i)['’](?:s|re|ve|ll|d|m)$")
-
-_STOP_TEXT = """
-a about am an and any are as at be been being but by can could did do does for from had has have
-he her him his how i if in into is it its me my of on or our ours shall she should so than that
-the their them then there these they this those to us was we were what when where which who whom
-whose why will with would you your
-"""
-_STOP_WORDS = frozenset(_STOP_TEXT.split())
 
 
 @lru_cache(maxsize=2)
@@ -87,7 +80,7 @@ def word_terms(word: str) -> tuple[str, ...]:
 def exact_terms(word: str) -> tuple[str, ...]:
     """The plain words inside a word, not stemmed: `idempotency` and `idempotent` differ."""
     found = () if is_unspaced(word) else parts(word)
-    return tuple(part[:_MAX_WORD] for part in found if part.isalpha() and part not in _STOP_WORDS)
+    return tuple(part[:_MAX_WORD] for part in found if part.isalpha() and part not in STOP_WORDS)
 
 
 def count_terms(text: str, terms_of: Callable[[str], Iterable[str]] = word_terms) -> Counter[str]:
@@ -101,7 +94,7 @@ def count_terms(text: str, terms_of: Callable[[str], Iterable[str]] = word_terms
 
 def content_terms(counts: Mapping[str, int]) -> dict[str, int]:
     """The counts without stop words."""
-    return {term: count for term, count in counts.items() if term not in _STOP_WORDS}
+    return {term: count for term, count in counts.items() if term not in STOP_WORDS}
 
 
 def query_words(query: str) -> list[str]:
@@ -119,20 +112,20 @@ def query_terms(query: str) -> list[str]:
             terms += _pairs(run) or [run]
         elif found := word_terms(word):
             whole, *rest = found
-            # C++ is not a way to write C.
-            terms += [whole, *(t for t in rest if t not in _STOP_WORDS and f"{t}++" not in found)]
+            # A query for "C++" must not find "C".
+            terms += [whole, *(t for t in rest if t not in STOP_WORDS and f"{t}++" not in found)]
     return list(dict.fromkeys(terms))[:_MAX_QUERY_TERMS]
 
 
 def exact_query_terms(query: str) -> list[str]:
-    # C++ is not a way to write C.
+    # The plain word inside "C++" or "C#" is "c", which is another language.
     words = [word for word in query_words(query) if word[-1] not in "+#"]
     terms = (term for word in words for term in exact_terms(word))
     return list(dict.fromkeys(terms))[:_MAX_QUERY_TERMS]
 
 
 def is_stop_word(word: str) -> bool:
-    return _CLITIC.sub("", word).lower() in _STOP_WORDS
+    return _CLITIC.sub("", word).lower() in STOP_WORDS
 
 
 def _pairs(run: str) -> list[str]:

@@ -1,21 +1,19 @@
-"""Cuts documents into sentences, without code, headings or a template's lines."""
+"""The documents' sentences, without code, headings or a template's lines, and their terms."""
 
 import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import repeat
 from statistics import fmean
 
 from copilot_git.markdown.fences import marked_lines
 from copilot_git.reflect.extraction import vocabulary
 from copilot_git.reflect.extraction.documents import COMMIT, Document
-from copilot_git.search.stemming import stem
-from copilot_git.search.terms import is_stop_word
 from copilot_git.store.kinds import MEMORY, TASK, WORK_PRODUCT
+from copilot_git.text.sentences import split_sentences
 
-WORD = re.compile(r"[^\W\d_][^\W_]+(?:['’]t)?")
 PATH = re.compile(
     r"(?<![\w/:.*@~-])(?!-)(?:[\w.*-]+/)+(?:[\w.*-]*[\w*]\.[a-zA-Z]\w{0,6}\b|\*+|(?![\w*<{-]|\.\w))"
 )
@@ -26,35 +24,14 @@ _ITEM = re.compile(r"\s*(?:>\s*)*(?:[-*+]\s+|\d+[.)]\s+)?(\[[ xX]\]\s+(?:#\d+\s+
 _NOT_PROSE = re.compile(r"\s*(?:#|\||[A-Z]\w*(?:-\w+)+: )")
 _BOLD = re.compile(r"(?<![\w/*])\*\*(?=\w)|(?<=[\w:.])\*\*(?![\w/])")
 _COMMIT_PREFIX = re.compile(r"^[a-z]+(?:\([^)]*\))?!?: ")
-_END = re.compile(r"(?<=[^\s.][.!?])(?<!e\.g\.)(?<!i\.e\.)\s+(?=[^a-z])")
 _SHORTEST, _LONGEST = 12, 300
-_IRREGULAR = {"ran": "run", "rerun": "run", "built": "build", "rebuilt": "rebuild", "kept": "keep"}
-_IRREGULAR |= {
-    "wrote": "write",
-    "written": "write",
-    "took": "take",
-    "taken": "take",
-    "sent": "send",
-}
-_FORM = frozenset(map(stem, vocabulary.FORM_WORDS.split())) | {"don't", "don’t"}
-# A line is a template's if this many documents have it, and this share of their kind.
+# A line comes from a template if this many documents have it, and this share of their kind.
 _TEMPLATE_COPIES, _TEMPLATE_SHARE = 20, 0.2
 _CHECKLIST_COPIES = 3
-# A small store is weighed as if it had these further documents, which share none of its words.
+# Added to the count of documents, or in a store of five no word that recurs would be rare.
 _UNSEEN_DOCUMENTS = 100
+# How deliberate each kind is: a memory is written to be kept, while a task mentions everything.
 _EMPHASIS_OF = {MEMORY.name: 1, WORK_PRODUCT.name: 1, COMMIT: 0.7, TASK.name: 0}
-
-
-@lru_cache(maxsize=100_000)
-def term_of(word: str) -> str:
-    """The stem, or nothing for a word that has no subject."""
-    lower = word.lower()
-    term = stem(_IRREGULAR.get(lower, lower))
-    return "" if is_stop_word(lower) or term in _FORM else term
-
-
-def terms_of(text: str) -> frozenset[str]:
-    return frozenset(map(term_of, WORD.findall(text))) - {""}
 
 
 class Sentence:
@@ -66,14 +43,14 @@ class Sentence:
     @cached_property
     def firmness(self) -> float:
         firmness = vocabulary.firmness(self.text)
-        # A checkbox says when one task is done, unless it is worded as a standing rule.
+        # "[ ] Must load in 2 s" is one task's criterion; it takes an "always" to be more.
         if self.is_checkbox and firmness < vocabulary.STANDING:
             return min(firmness, vocabulary.REPORTED)
         return firmness
 
     @cached_property
     def terms(self) -> frozenset[str]:
-        return terms_of(self.text)
+        return vocabulary.terms_of(self.text)
 
     @cached_property
     def paths(self) -> list[str]:
@@ -96,7 +73,7 @@ class Corpus:
         kinds = Counter({each.document.id: each.document.kind for each in sentences}.values())
         total = kinds.total() + _UNSEEN_DOCUMENTS
         self._emphasis = {kind: _EMPHASIS_OF[kind] * (1 - n / total) for kind, n in kinds.items()}
-        # From 0 to 1, which a term has that is in three documents or fewer.
+        # 1 for a term in three documents or fewer, falling towards 0 for a term in all of them.
         self.rarity = {
             term: math.log(total / max(count, 3)) / math.log(total / 3)
             for term, count in self.spread.items()
@@ -106,7 +83,7 @@ class Corpus:
         return math.fsum(map(self.rarity.get, terms, repeat(1)))
 
     def emphasis(self, evidence: Sequence[Sentence]) -> float:
-        """From 0 to 1: whether these were written to be kept, in a store where little is."""
+        """From 0 to 1: high for three memories among many tasks, and 0 for tasks."""
         return fmean(self._emphasis[each.document.kind] for each in evidence)
 
 
@@ -133,11 +110,11 @@ def sentences_of(documents: Sequence[Document]) -> list[Sentence]:
 
 def _sentences(document: Document) -> Iterator[Sentence]:
     title = _COMMIT_PREFIX.sub("", document.title) if document.kind == COMMIT else document.title
-    # A title that was made from the text's start only repeats it.
+    # A memory's title is often just the start of its text, and must not count twice.
     titles = [] if title.rstrip("…") in document.text else [(title, False)]
     seen = set()
     for line, is_checkbox in (*titles, *_lines(document.text)):
-        for text in _END.split(_BOLD.sub("", line) if "**" in line else line):
+        for text in split_sentences(_BOLD.sub("", line) if "**" in line else line, is_edited=True):
             if _SHORTEST <= len(text) <= _LONGEST and text not in seen:
                 seen.add(text)
                 yield Sentence(document, text, is_checkbox=is_checkbox)

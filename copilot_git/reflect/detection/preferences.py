@@ -1,12 +1,13 @@
-"""How people say what they like: in general, a preference; of the work at hand, an approval."""
+"""Cues for a preference ("I like short functions") and for an approval ("I like that")."""
 
 from copilot_git.reflect.detection import vocabulary as v
 from copilot_git.reflect.detection.clauses import Clause, is_of_a_kind, is_order, is_past
 from copilot_git.reflect.detection.cues import APPROVAL, PREFERENCE, Cue
-from copilot_git.reflect.detection.words import Words
+from copilot_git.text.words import Words
 
 _WHO = "i|we|team"
 _HABITUALLY = "usually|generally|normally|typically|mostly|personally|always|strongly|much|do"
+# After "I like", these point at the present work: "I like your approach".
 _AT_HAND = "that|this|it|how|what|where|your|the|these|those|you"
 _CHATTER = """apologies|apology|commentary|preamble|preambles|pleasantries|recap|recaps|fluff,
     filler|chatter|explanation|explanations|summary|summaries|disclaimers|flattery|emoji|emojis,
@@ -14,8 +15,9 @@ _CHATTER = """apologies|apology|commentary|preamble|preambles|pleasantries|recap
 
 
 def _prefers(clause: Clause) -> bool:
+    """As in "I prefer tabs", "we'd rather squash"."""
     words = clause.words
-    # A choice among what was offered says nothing of the next one.
+    # "I prefer the second option" picks among what was offered, and holds only this once.
     if words.has("first|second|third|last|other|that|this option|one, option a|b|1|2, the former"):
         return False
     return words.opens("prefer|favor|favour|preferably") or words.has(
@@ -27,6 +29,7 @@ def _prefers(clause: Clause) -> bool:
 
 
 def _likes(clause: Clause) -> bool:
+    """As in "I like small commits", "I hate nested ternaries". "I like that" is an approval."""
     words = clause.words
     feeling = "like|likes|love|loves|enjoy|appreciate|value"
     aversion = "hate|hates|dislike|dislikes|detest"
@@ -50,6 +53,7 @@ def _likes(clause: Clause) -> bool:
 
 
 def _has_a_way(clause: Clause) -> bool:
+    """As in "I usually write the test first", "I find early returns cleaner"."""
     words, sentence = clause.words, clause.sentence
     habit = words.past("i|we usually|generally|normally|typically|mostly|always")
     judged = (
@@ -78,6 +82,7 @@ def _has_a_way(clause: Clause) -> bool:
 
 
 def _asks_for_a_style(clause: Clause) -> bool:
+    """As in "keep answers short", "fewer comments", "skip the recap"."""
     words, sentence = clause.words, clause.sentence
     brief = "short|shorter|brief|small|smaller|concise|terse|minimal|simple|focused|light|lean"
     kept = words.past("try| to| keep, can|could you keep")
@@ -100,6 +105,7 @@ def _asks_for_a_style(clause: Clause) -> bool:
 
 
 def _approves(clause: Clause) -> bool:
+    """As in "perfect", "that's exactly right", "good call"."""
     words = clause.words
     praise = f"{v.PRAISE}|exactly|perfectly|lgtm, spot on, much better|cleaner, well done"
     said = words.past("that|this|it is|was|looks|works, looks|works")
@@ -118,9 +124,10 @@ def _approves(clause: Clause) -> bool:
     )
 
 
+# With these, a preference is about the day and not the work: "I'd rather wait".
 _NOT_OF_WORK = f"{v.FOR_NOW}, wait|now|lunch|coffee|meeting|first|next, not to say, call it"
 
-TASTES = (
+PREFERENCES = (
     Cue("i-prefer", PREFERENCE, 0.75, _prefers, _NOT_OF_WORK),
     Cue("i-like", PREFERENCE, 0.75, _likes, f"{v.FOR_NOW}, {v.SYMPTOM}"),
     Cue("my-way", PREFERENCE, 0.75, _has_a_way, f"{v.FOR_NOW}, {v.SYMPTOM}"),

@@ -1,4 +1,4 @@
-"""When two texts say the same thing: they differ only in case, spacing or punctuation."""
+"""The form that two texts share if they differ only in case, spacing or punctuation."""
 
 import re
 import unicodedata
@@ -14,7 +14,7 @@ _TOKEN = re.compile(
     | (?<=\d)[-.,:](?=\d)                  # 1.5, 10:30, 2-3
     | (?<![\w.)-])(?:--?|\.)(?=\w)         # -5, --force, .env
     | (?<![\w.])\.\.?(?=/)                 # ../
-    | != | (?<![\w!])!(?=[\w(])            # not
+    | != | (?<![\w!])!(?=[\w(])            # x != y, !ready
     | \)(?=\s?[*/^&|]) | (?<=[*/^&|])\s?\( # (a + b) * c
     | [^\W_\u3040-\u30ff\u3400-\u9fff]+
     ) | (\S)

@@ -1,4 +1,4 @@
-"""Words a pattern as a skill: its name, description, examples, triggers and checklist."""
+"""The draft of a skill for a pattern: its name, description, examples, triggers and checklist."""
 
 import hashlib
 import re
@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from copilot_git.reflect.extraction import pattern, vocabulary
+from copilot_git.reflect.extraction.corpus import PATH
 from copilot_git.reflect.extraction.pattern import Pattern
-from copilot_git.reflect.extraction.sentences import PATH, WORD, term_of
-from copilot_git.reflect.extraction.themes import is_generic
+from copilot_git.reflect.extraction.vocabulary import WORD, is_generic, term_of
 from copilot_git.results import CamelCase
-from copilot_git.search.terms import without_accents
 from copilot_git.terminal import printable
+from copilot_git.text.polarity import negations
+from copilot_git.text.terms import without_accents
 
 PENDING, APPROVED, REJECTED = "pending", "approved", "rejected"
 _EXAMPLES, _KEYWORDS, _NAME_WORDS, _CHECKS = 5, 6, 4, 3
@@ -96,7 +97,7 @@ def _is_rule(found: Pattern) -> bool:
 
 
 def _phrases(found: Pattern) -> list[list[str]]:
-    """The runs of the pattern's own words, as its best example has them."""
+    """The pattern's terms as its best example spells them, with neighbours kept together."""
     if found.kind == pattern.KEYWORD:
         return [found.subject.split()]
     clauses = re.split(r"[,;:()]", PATH.sub(",", found.evidence[0].text).lower())
@@ -110,7 +111,7 @@ def _phrases(found: Pattern) -> list[list[str]]:
 
 
 def _keywords(found: Pattern) -> list[str]:
-    """A generic word alone would load the skill for any work."""
+    """Phrases first. A word such as "test" is left out, as it would load the skill for any work."""
     runs = _phrases(found)
     words = [word for run in runs for word in run]
     phrases = [" ".join(run) for run in runs if 1 < len(run) <= 3]
@@ -125,9 +126,9 @@ def _name(found: Pattern) -> str:
     if found.kind == pattern.FILE:
         words = list(dict.fromkeys([*WORD.findall(found.globs[0].split("*")[0])[-1:], *words]))
     words = words[:_NAME_WORDS]
-    negation = vocabulary.NEGATION.search(found.subject.lower()) if _is_rule(found) else None
+    negation = next(negations(found.subject.lower()), None) if _is_rule(found) else None
     # Without its "never", a prohibition's name would say the opposite.
-    if negation and words and negation.start() < found.subject.lower().find(words[0]):
+    if negation and words and negation.start < found.subject.lower().find(words[0]):
         words = words if "forget" in found.subject else ["never", *words]
     parts = re.findall(r"[a-z0-9]+", without_accents(" ".join(words)).lower())
     return "-".join([*parts, "conventions"] if len(parts) == 1 else parts)[:_NAME_LENGTH].strip("-")

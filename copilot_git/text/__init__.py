@@ -1,0 +1,1 @@
+"""English text: words, stems, sentences, phrase matching, polarity and word lists."""
