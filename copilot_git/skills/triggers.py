@@ -96,6 +96,10 @@ class Wording:
     def _spellings(self) -> list[Phrase]:
         return _spellings(self._text)
 
+    @cached_property
+    def _stems(self) -> frozenset[str]:
+        return frozenset().union(*self._spellings)
+
     def holds(self, phrase: str) -> bool:
         # Stemming is slow and keeps a word's first two letters, so look for those first.
         start = phrase[:2].lower()
@@ -106,8 +110,10 @@ class Wording:
             return False
         if any(map(is_unspaced, words)):
             return without_accents(phrase).casefold() in self._folded
-        wanted = Phrases(dict.fromkeys(_spellings(phrase)))
-        return any(wanted.first(spelling) for spelling in self._spellings)
+        # Going through a long text for each keyword is slow, and most have a stem that it lacks.
+        possible = [each for each in _spellings(phrase) if self._stems.issuperset(each)]
+        wanted = Phrases(dict.fromkeys(possible))
+        return bool(possible) and any(wanted.first(spelling) for spelling in self._spellings)
 
 
 def _spellings(text: str) -> list[Phrase]:

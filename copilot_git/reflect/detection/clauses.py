@@ -76,7 +76,7 @@ def _parts(words: Words) -> Iterator[Words]:
 
 
 def _lead_length(part: Words) -> int:
-    """How many first words are a lead: "no" does in "no that one", not in "no tabs"."""
+    """How many of its first words are a lead. "No" is one in "no use tabs", not in "no tabs"."""
     length = part.opening(f"{v.REFUSAL}, {v.PROTEST}, stop, look, note")
     rest = Words(part[length:])
     starts_anew = f"{v.PRONOUN}, {v.REFUSAL}, {v.PROTEST}, {v.POINTER}, do not, not, stop"

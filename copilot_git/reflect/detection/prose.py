@@ -126,7 +126,7 @@ def _own_lines(text: str) -> Iterator[str]:
 
 
 def _is_own_list(introduction: str) -> bool:
-    """What follows "review rules:" is the user's own, unlike what follows "it says:" is not."""
+    """Whether the user wrote what follows, as after "review rules:" and not after "it says:"."""
     return bool(re.search(r"(?i)\b(?:rules?|remember|from now on|I said)\b", introduction))
 
 
