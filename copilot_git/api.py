@@ -10,6 +10,7 @@ from typing import Concatenate, ParamSpec, TypeVar
 
 from copilot_git.errors import Invalid
 from copilot_git.memory import initiatives, memories, recall
+from copilot_git.reflect import completion
 from copilot_git.store.commit import Commit, commit
 from copilot_git.store.store import Store
 from copilot_git.tasks import claims, editing, log, prds, queries, work_products
@@ -81,7 +82,7 @@ class Project:
     create_task = _method(editing.create_task)
     get_task = _method(queries.get_task)
     list_tasks = _method(queries.list_tasks)
-    update_task = _method(editing.update_task)
+    update_task = _method(completion.update_task)
     next_task = _method(queries.next_task)
     claim_task = _method(claims.claim_task)
     claim_next_task = _method(claims.claim_next_task)

@@ -68,14 +68,14 @@ def status(app: App, reference: str | None) -> None:
 @_run
 def next_(app: App, reference: str | None) -> None:
     """End the stage, whose work product must be stored. Never passes a checkpoint."""
-    _show_advanced(app, moves.finish_stage(app.store, reference))
+    app.show(moves.finish_stage(app.store, reference), _render)
 
 
 @protocol.command(examples="tc protocol approve k7f")
 @_run
 def approve(app: App, reference: str | None) -> None:
     """At a checkpoint, accept the work and go on."""
-    _show_advanced(app, moves.approve(app.store, reference))
+    app.show(moves.approve(app.store, reference), _render)
 
 
 @protocol.command(writes=True, examples='tc protocol change k7f --feedback "Cover guests too"')
@@ -92,7 +92,7 @@ def change(app: App, reference: str | None, feedback: str | None, file: str | No
 @_run
 def skip(app: App, reference: str | None) -> None:
     """Leave out the stage that would run next. At a checkpoint, this accepts the work shown."""
-    _show_advanced(app, moves.skip(app.store, reference))
+    app.show(moves.skip(app.store, reference), _render)
 
 
 @protocol.command(writes=True, examples="tc protocol back k7f\ntc protocol back k7f --to me")
@@ -139,14 +139,6 @@ def findings(app: App, reference: str | None) -> None:
             output.line("No reviews.")
 
     app.show(merged_findings(app.store, reference), render)
-
-
-def _show_advanced(app: App, run: Run) -> None:
-    app.show(run, _render)
-    if run.state == "completed":
-        from copilot_git.cli.suggestions import announce_suggestions
-
-        announce_suggestions(app, run.task_id)
 
 
 def _render(run: Run) -> None:

@@ -1,6 +1,5 @@
 """`tc skill extract`, and the review of what it suggests."""
 
-import sys
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -8,7 +7,6 @@ import click
 from copilot_git.cli import output
 from copilot_git.cli.command import App, command
 from copilot_git.cli.options import file_option, limit_option, text_or_file
-from copilot_git.terminal import printable
 
 if TYPE_CHECKING:
     from copilot_git.reflect.extraction.drafts import Suggestion
@@ -86,16 +84,6 @@ def reject(app: App, **given: Any) -> None:
 
 
 COMMANDS = (extract, suggestions, preview, approve, reject)
-
-
-def announce_suggestions(app: App, task: str) -> None:
-    """For when a task has been completed."""
-    from copilot_git.reflect.extraction.completion import after_completion
-
-    for each in after_completion(app.store, task):
-        about = f"{each.name} ({each.confidence:.2f}, seen {each.occurrences} times)"
-        advice = f"See `tc skill preview {each.id}`, or /skills-approve."
-        sys.stderr.write(printable(f"Suggested skill {about}: {each.pattern}\n  {advice}\n"))
 
 
 def _render(found: list["Suggestion"]) -> None:

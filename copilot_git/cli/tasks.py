@@ -15,6 +15,7 @@ from copilot_git.cli.options import (
     required_text,
     text_or_file,
 )
+from copilot_git.reflect.completion import update_task
 from copilot_git.store.kinds import PRD, STREAM, TASK, TASK_STATUS, WORK_PRODUCT
 from copilot_git.tasks import claims, dependencies, editing, log, queries
 from copilot_git.tasks.board import Task
@@ -119,12 +120,8 @@ def get(app: App, reference: str) -> None:
 @click.option("--notes", help="Add a note to the task's log.")
 def update(app: App, description: str | None, file: str | None, **given: Any) -> None:
     """Change a task. An empty value clears a field."""
-    changed = editing.update_task(app.store, description=text_or_file(description, file), **given)
+    changed = update_task(app.store, description=text_or_file(description, file), **given)
     app.show(changed, lambda changed: f"Updated {changed.id} ({changed.status}): {changed.title}")
-    if given["status"] and changed.status == "completed":
-        from copilot_git.cli.suggestions import announce_suggestions
-
-        announce_suggestions(app, changed.id)
 
 
 @task.command(writes=True, examples='tc task note k7f "The sandbox drops every third call"')

@@ -8,6 +8,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import numpy as np
 import pytest
+from copilot_git.search.terms import find_words, is_stop_word, parts
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from model2vec import StaticModel
@@ -19,7 +20,6 @@ from copilot_git.search.embedding import Embedder
 from copilot_git.search.index import Index
 from copilot_git.search.installing import FALLBACK_MODEL, fetch_model
 from copilot_git.search.model import DEFAULT_MODEL, cache_folder, find_model
-from copilot_git.search.terms import find_words, is_stop_word, parts
 from copilot_git.search.tokenizing import WordTokenizer
 from tests.search.corpora import MemoryCorpus
 

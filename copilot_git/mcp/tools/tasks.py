@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from copilot_git.mcp.replies import Excerpt, Page
 from copilot_git.mcp.tool import Count, Texts, one_of, tool
 from copilot_git.memory import recall
-from copilot_git.reflect.extraction.completion import after_completion
+from copilot_git.reflect.completion import update_task
 from copilot_git.results import to_json
 from copilot_git.store.kinds import TASK_STATUS
 from copilot_git.store.store import Store
@@ -89,7 +89,7 @@ def task_update(
     notes: str | None = None,
 ) -> Task:
     """Change a task. notes is added to its log."""
-    changed = editing.update_task(
+    return update_task(
         store,
         id,
         status=status,
@@ -98,10 +98,6 @@ def task_update(
         description=description,
         notes=notes,
     )
-    if status and changed.status == "completed":
-        for each in after_completion(store, changed.id):
-            store.warn(f"the skill {each.name} is suggested; see `tc skill preview {each.id}`")
-    return changed
 
 
 @tool()

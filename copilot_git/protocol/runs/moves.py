@@ -18,6 +18,7 @@ from copilot_git.protocol.runs.status import (
     store_command,
 )
 from copilot_git.protocol.runs.trace import trace_specifications
+from copilot_git.reflect.completion import after_completion
 from copilot_git.results import to_json
 from copilot_git.skills.knowledge.manifest import agent_name
 from copilot_git.store.kinds import TASK
@@ -157,6 +158,8 @@ def _moving(store: Store, reference: str | None, even_if_over: bool = False) -> 
             raise Conflict(f"the run of {task} is over; reopen it with `tc protocol back {task}`")
         yield run
         _update_task(store, run)
+    if run.is_over:
+        after_completion(store, task)
 
 
 def _require_checkpoint(run: Position) -> None:

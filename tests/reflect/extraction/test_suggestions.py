@@ -1,5 +1,6 @@
 import pytest
 
+import copilot_git
 from tests.projects import made_up_aws_key
 from tests.reflect.extraction.planted import PLANTED
 
@@ -131,3 +132,9 @@ def test_the_end_of_a_protocol_run_announces_a_suggestion(project):
         project.tc("wp", "store", "--task", task, *product)
         said.append(project.tc("protocol", "next", task, "--json").err)
     assert ["Suggested skill" in each for each in said] == [False, True]
+
+
+def test_a_completion_from_python_announces_a_suggestion(project, caplog):
+    remember(project, *PLANTED["callbacks"])
+    copilot_git.open(project.root).update_task(project.task(), status="completed")
+    assert "Suggested skill" in caplog.text

@@ -1,4 +1,4 @@
-"""What runs when a task is completed: a glance at recent work, and seldom more than that."""
+"""A quick look at recent work for repeated advice. Only if it finds some do the detectors run."""
 
 import re
 import zlib
@@ -6,10 +6,11 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from copilot_git.errors import CopilotError
 from copilot_git.reflect.extraction.documents import Document, document_of, read_documents
 from copilot_git.store.kinds import TASK
 from copilot_git.store.store import Store
+from copilot_git.text.sentences import split_sentences
+from copilot_git.text.word_lists import BAREST_WORDS, NEGATIONS
 
 if TYPE_CHECKING:
     from copilot_git.reflect.extraction.drafts import Suggestion
@@ -22,19 +23,11 @@ _FIRM = r"always|never|remember to|forget"
 _FIRM_ADVICE = re.compile(rf"\b(?:{_FIRM})\b")
 _ADVICE = re.compile(rf"\b(?:{_FIRM}|must|prefer|avoid|instead of|before|after)\b|, not |do not")
 _WORD_START = re.compile(r"\b[a-z]{3,4}")
-_EMPTY_STARTS = {"the", "and", "for", "with", "not", "alwa", "neve", "reme", "must", "befo", "afte"}
+_CUE_WORDS = ("always", "remember", "must", "before", "after")
+_EMPTY_STARTS = {word[:4] for word in (*BAREST_WORDS, *NEGATIONS, *_CUE_WORDS)}
 
 
-def after_completion(store: Store, task: str) -> list["Suggestion"]:
-    """The new suggestions worth announcing. A failure must not seem to undo the completion."""
-    try:
-        return _glance(store, task)
-    except (CopilotError, OSError) as error:
-        store.warn(f"no skills were looked for: {error}")
-        return []
-
-
-def _glance(store: Store, task: str) -> list["Suggestion"]:
+def new_suggestions(store: Store, task: str) -> list["Suggestion"]:
     """It reads a bounded amount, however large the store."""
     by_id = {each.id: each for each in read_documents(store, _RECENT, _CHARACTERS)}
     by_id[task] = document_of(store.records.get(TASK, task), _CHARACTERS)
@@ -69,8 +62,9 @@ def _advice(documents: Sequence[Document]) -> Iterator[set[str]]:
 
 
 def _sentences(document: Document) -> list[str]:
-    text = f"{document.title}\n{document.text}".lower().replace(". ", "\n")
-    return [line for line in dict.fromkeys(text.split("\n")) if len(line) <= _LONGEST_ADVICE]
+    lines = f"{document.title}\n{document.text}".lower().split("\n")
+    sentences = dict.fromkeys(each for line in lines for each in split_sentences(line))
+    return [each for each in sentences if len(each) <= _LONGEST_ADVICE]
 
 
 def _starts(sentence: str) -> set[str]:
