@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Protocol
 
 from copilot_git.errors import Conflict, Invalid, NotFound
 from copilot_git.markdown.encoding import Unreadable, decode
@@ -12,21 +12,36 @@ from copilot_git.store import ids, secrets, times, writing
 from copilot_git.store.copies import Copies
 from copilot_git.store.journal import Pending
 from copilot_git.store.kinds import EVENT, STORE_FOLDER, Kind, kind_of
+from copilot_git.store.local import LocalState
 from copilot_git.store.reading import Reading, read_record, title_from
 from copilot_git.store.record import Record
+from copilot_git.store.records import Records
+from copilot_git.store.settings import Settings
+from copilot_git.store.sources import WorkTree
 from copilot_git.store.spool import Content, Spool, Spooled
 
 if TYPE_CHECKING:
     from copilot_git.guard import Finding
-    from copilot_git.store.store import Store
 
 _BODY = "text"
+
+
+class _Store(Protocol):
+    """What a batch needs of the store that opens it."""
+
+    local: LocalState
+    records: Records
+    redact: bool
+    settings: Settings
+    tree: WorkTree
+
+    def warn(self, message: str) -> None: ...
 
 
 class Batch:
     """Changes that reach the work tree together, or not at all. Get one from `Store.batch`."""
 
-    def __init__(self, store: "Store") -> None:
+    def __init__(self, store: _Store) -> None:
         self._store = store
         self._spool = Spool()
         self.changes: dict[str, Pending] = {}

@@ -7,6 +7,7 @@ script that holds a trigger word.
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from copilot_git.guard.shell.site import Site
 from copilot_git.guard.shell.triggers import may_destroy, may_touch
 
 __all__ = ["Danger", "Site", "destructive_commands", "simple_commands", "touched_paths"]
@@ -21,14 +22,6 @@ class Danger(NamedTuple):
     catastrophic: bool
     # For a fingerprint, not for display: its arguments may hold a password.
     command: str
-
-
-class Site(NamedTuple):
-    """Where a script starts, its repository's root and the user's home, as absolute POSIX paths."""
-
-    folder: str
-    root: str
-    home: str
 
 
 def destructive_commands(

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from copilot_git.guard.shell import Site
 from copilot_git.guard.shell.command import Command
 from copilot_git.guard.shell.rules import databases, disks, files, git, tools
 from copilot_git.guard.shell.rules.harm import Harm
+from copilot_git.guard.shell.site import Site
 
 _NOT_FOR_REAL = ("--help", "--version", "-help", "--dry-run", "--dryrun", "--what-if", "-WhatIf")
 

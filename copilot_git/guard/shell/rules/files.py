@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterable
 
-from copilot_git.guard.shell import Site
 from copilot_git.guard.shell.command import Command
 from copilot_git.guard.shell.rules import places
 from copilot_git.guard.shell.rules.harm import Harm
 from copilot_git.guard.shell.rules.places import Place, place_of
+from copilot_git.guard.shell.site import Site
 
 _ALWAYS_RECURSIVE = ("rimraf", "trash", "trash-put", "del-cli", "rd", "del", "Remove-Item")
 _DELETERS = ("rm", "unlink", "shred", "srm", "truncate", *_ALWAYS_RECURSIVE)

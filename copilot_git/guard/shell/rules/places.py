@@ -4,8 +4,8 @@ import posixpath
 import re
 from typing import NamedTuple
 
-from copilot_git.guard.shell import Site
 from copilot_git.guard.shell.command import resolve
+from copilot_git.guard.shell.site import Site
 
 
 class Place(NamedTuple):
