@@ -9,7 +9,7 @@ LAYERS = [
     | {"command_lines", "device_names", "links", "user_folders"},
     {"guard", "git", "markdown", "text"},
     {"store"},
-    {"search", "enforce"},
+    {"search", "enforce", "hosts"},
     {"tasks", "memory", "skills"},
     {"agents", "brief"},
     {"protocol", "reflect", "review", "importers", "install"},

@@ -12,7 +12,6 @@ from copilot_git.agents.definitions import (
 )
 from copilot_git.agents.skill_sections import matched_skills, own_skills
 from copilot_git.agents.task_context import task_context
-from copilot_git.markdown.emit import entry
 from copilot_git.results import CamelCase
 from copilot_git.skills.extensions.resolution import APPLIED, Extension, list_extensions
 from copilot_git.skills.knowledge.manifest import OVERRIDE
@@ -93,19 +92,6 @@ def agent_context(
     # The host preloads a skill's file, which does not hold what the skill has learned.
     parts = [*current, _learned(store, agent, agent.skills)]
     return _with_task(store, agent, parts, skills.names, task)
-
-
-def agent_file(agent: RenderedAgent, *, preload_skills: bool = True) -> str:
-    """The text of `.claude/agents/NAME.md`."""
-    keys = {
-        "name": agent.name,
-        "description": agent.description,
-        "tools": ", ".join(agent.tools),
-        "model": agent.model,
-        "skills": agent.skills if preload_skills else [],
-    }
-    header = "".join(entry(key, value) for key, value in keys.items() if value)
-    return f"---\n{header}---\n{agent.prompt}\n"
 
 
 def _learned(store: Store, agent: Definition, skills: tuple[str, ...]) -> str:

@@ -50,13 +50,15 @@ def list_(app: App) -> None:
 @click.option("--lean", is_flag=True, help="As it is installed: skills named, not written out.")
 def show(app: App, name: str, task: str | None, lean: bool) -> None:
     """Render an agent with its extension, skills and learned patterns."""
-    from copilot_git.agents.rendering import agent_file, lean_agent, render_agent
+    from copilot_git.agents.rendering import lean_agent, render_agent
+    from copilot_git.hosts import default_host
 
     if lean and task is not None:
         raise click.UsageError("A lean agent holds no task; use `tc agent context` for that.")
     with _any_store(app) if task is None else contextlib.nullcontext(app.store) as store:
         found = lean_agent(store, name) if lean else render_agent(store, name, task=task)
-    app.show(found, lambda found: agent_file(found, preload_skills=lean).rstrip("\n"))
+    host = default_host()
+    app.show(found, lambda found: host.agent_file(found, preload_skills=lean).rstrip("\n"))
 
 
 @agent.command(examples="tc agent context me --task k7f")

@@ -11,10 +11,10 @@ from copilot_git.cli import output
 from copilot_git.cli.command import App, command
 from copilot_git.cli.model import fetch_or_warn
 from copilot_git.errors import Invalid
-from copilot_git.install.hosts.scope import HOSTS
+from copilot_git.hosts import HOSTS
 
 if TYPE_CHECKING:
-    from copilot_git.install.hosts.installing import InstallReport, Request
+    from copilot_git.install.installation import InstallReport, Request
 
 _ALL = "all"
 _MOST_NAMED_IN_A_FOLDER = 3
@@ -71,10 +71,10 @@ def install(app: App, no_model: bool, no_hooks: bool, **given: Any) -> int:
     Without --host, it updates the hosts that are installed, or else installs Claude Code's files.
     It is safe to repeat, and keeps whatever you have written or edited.
     """
-    from copilot_git.install.hosts import installing
+    from copilot_git.install import installation
 
     request = _request(git_hooks=not no_hooks, **given)
-    report = installing.install(request, output.warn)
+    report = installation.install(request, output.warn)
     if not (no_model or request.dry_run or request.hooks_only):
         fetch_or_warn(app)
     return _show(app, report)
@@ -89,13 +89,13 @@ def uninstall(app: App, **given: Any) -> int:
 
     Without --host, it removes every host's files and the git hooks.
     """
-    from copilot_git.install.hosts import installing
+    from copilot_git.install import installation
 
-    return _show(app, installing.uninstall(_request(**given), output.warn))
+    return _show(app, installation.uninstall(_request(**given), output.warn))
 
 
 def _request(path: Path | None, hosts: tuple[str, ...], **others: Any) -> "Request":
-    from copilot_git.install.hosts.installing import Request
+    from copilot_git.install.installation import Request
 
     _refuse_clashes(click.get_current_context())
     return Request(path or Path(), tuple(HOSTS) if _ALL in hosts else hosts, **others)

@@ -144,7 +144,7 @@ def _show_restored(restored: "Restored", dry_run: bool) -> None:
 
 
 def _restore_lost(app: App, reference: str | None, dry_run: bool) -> None:
-    from copilot_git.install.store_setup import create_store
+    from copilot_git.install.project_setup import create_store
     from copilot_git.review.lost import list_lost_store, restore_lost, store_is_lost
 
     def render(files: list["LostFile"]) -> None:

@@ -5,10 +5,10 @@ import sys
 from collections.abc import Mapping, Sequence
 from importlib import import_module
 from itertools import pairwise
-from typing import Any
 
-from copilot_git.hooks.events import Answer
 from copilot_git.hooks.streams import read_input, say
+from copilot_git.hosts import sender_of
+from copilot_git.hosts.events import Answer
 
 # Each module is imported only for its event, and has `answer(Event) -> Answer | None`.
 _EVENTS = {
@@ -19,15 +19,6 @@ _EVENTS = {
     "PreCompact": "before_compaction",
     "SessionEnd": "session_end",
 }
-# Each host, with the fields that only it sends: some run the hooks in Claude Code's settings.
-# Its module has `read_event(payload, name) -> Event` and `write_reply(Event, Answer)`.
-_HOSTS = {
-    "cursor": {"cursor_version", "workspace_roots", "conversation_id"},
-    "copilot": {"sessionId", "toolName", "timestamp"},
-    "codex": {"turn_id"},
-}
-# Claude Code replaces a text of 10,000 UTF-16 units with a preview.
-_LONGEST_TEXT = 9_500
 _CUT = "\n[copilot-git left out the rest, to keep within the host's limit]"
 
 
@@ -53,26 +44,20 @@ def _reply(data: bytes, options: Mapping[str, str]) -> object:
         return None
     if not isinstance(payload, dict):
         return None
-    name = _host(payload, options.get("--host", ""))
-    host = import_module(f"copilot_git.hooks.hosts.{name}")
+    host = sender_of(payload, named=options.get("--host", ""))
     event = host.read_event(payload, options.get("--event", ""))
     if event.name not in _EVENTS:
         return None
-    # Cursor can be set to run Claude Code's hooks, which name no host, beside its own.
-    if name == "cursor" and "--host" not in options and host.has_own_hook(payload, event):
+    if "--host" not in options and host.sends_again(payload, event):
         return None
     answer = import_module(f"copilot_git.hooks.{_EVENTS[event.name]}").answer(event)
-    return answer and any(answer) and host.write_reply(event, Answer(*map(_bounded, answer)))
+    if not answer or not any(answer):
+        return None
+    return host.write_reply(event, Answer(*(_bounded(text, host.longest_text) for text in answer)))
 
 
-def _host(payload: Mapping[str, Any], named: str) -> str:
-    if named in _HOSTS:
-        return named
-    return next((name for name, marks in _HOSTS.items() if marks & payload.keys()), "claude_code")
-
-
-def _bounded(text: str) -> str:
+def _bounded(text: str, most_units: int) -> str:
     units = text.encode("utf-16-le", errors="replace")
-    if len(units) <= 2 * _LONGEST_TEXT:
+    if len(units) <= 2 * most_units:
         return text
-    return units[: 2 * _LONGEST_TEXT].decode("utf-16-le", errors="ignore") + _CUT
+    return units[: 2 * most_units].decode("utf-16-le", errors="ignore") + _CUT

@@ -8,7 +8,7 @@ from copilot_git.enforce.tool_calls import scan_tool_call
 from copilot_git.errors import CopilotError, Invalid
 from copilot_git.git import repository as repositories
 from copilot_git.guard import Guard
-from copilot_git.hooks.events import Answer, Event
+from copilot_git.hosts.events import Answer, Event
 from copilot_git.store import secrets
 
 _REMEDY = "Do it another way. If it is really needed, ask the user; do not allow it yourself."

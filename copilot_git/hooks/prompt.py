@@ -7,9 +7,9 @@ import re
 from collections.abc import Callable
 
 from copilot_git.errors import CopilotError
-from copilot_git.hooks.events import Answer, Event
 from copilot_git.hooks.place import Place, find_place
 from copilot_git.hooks.streams import say
+from copilot_git.hosts.events import Answer, Event
 from copilot_git.protocol.routing.keywords import parse_keywords
 from copilot_git.reflect.detection.cues import APPROVAL
 from copilot_git.reflect.detection.prose import is_machine_turn

@@ -2,8 +2,8 @@
 
 import os
 
-from copilot_git.hooks.events import Event
 from copilot_git.hooks.place import find_place
+from copilot_git.hosts.events import Event
 
 
 def answer(event: Event) -> None:

@@ -1,9 +1,9 @@
 """Gives the brief when a conversation starts or resumes, and after a compaction."""
 
 from copilot_git.brief.briefs import resume
-from copilot_git.hooks.events import Answer, Event
 from copilot_git.hooks.learned import HOW_TO_USE, learned_context
 from copilot_git.hooks.place import find_place
+from copilot_git.hosts.events import Answer, Event
 from copilot_git.phrasing import counted
 from copilot_git.reflect.corrections.correction import PENDING
 from copilot_git.reflect.corrections.queue import correction_stats

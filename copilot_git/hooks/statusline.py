@@ -7,8 +7,8 @@ import threading
 from collections.abc import Callable, Sequence
 from typing import Any, NoReturn, TypeVar
 
+from copilot_git.hosts.claude_code_status import edited_files, parsed, read_session
 from copilot_git.protocol.hud.position import Position, position
-from copilot_git.protocol.hud.session import edited_files, parsed, read_session
 from copilot_git.protocol.hud.statusline import Statusline
 from copilot_git.store.store import Store
 

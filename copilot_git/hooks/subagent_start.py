@@ -1,8 +1,8 @@
 """Gives a subagent its own patterns and the project's, since it never sees the brief."""
 
-from copilot_git.hooks.events import Answer, Event
 from copilot_git.hooks.learned import learned_context
 from copilot_git.hooks.place import find_place
+from copilot_git.hosts.events import Answer, Event
 
 
 def answer(event: Event) -> Answer | None:

@@ -1,12 +1,72 @@
-"""What `init` and `install` both do: the store, and the git hooks."""
+"""What `init` and `install` both make: a repository if there is none, the store, the git hooks."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from copilot_git.errors import Invalid
+from copilot_git.files import write_atomically
+from copilot_git.git import repository as repositories
 from copilot_git.git.repository import Repository
+from copilot_git.git.run import git
 from copilot_git.install.git_hooks import HookStatus, install_git_hooks
-from copilot_git.install.store_setup import create_store
+from copilot_git.install.old_database import notice_old_database
+from copilot_git.links import is_link
+from copilot_git.markdown.emit import scalar
+from copilot_git.store import visibility
+from copilot_git.store.kinds import STORE_FOLDER
+from copilot_git.store.settings import CONFIG_PATH, FORMAT, team_settings
+from copilot_git.store.sources import WorkTree
+
+_CONFIG = """\
+# Settings that the whole team shares. Commit this file.
+format: {format}
+
+project: {project}
+
+claims:
+  # A claim ends after this many hours without activity from its holder.
+  lease_hours: 4
+  # To make claims hold across machines, name the git remote that keeps them.
+  # remote: origin
+
+skills:
+  # true: `tc skill match` picks the skills that fit a task. false: it gives them all.
+  dynamic_loading: false
+
+# Globs that learning never changes, beside the eval harness.
+# reflect:
+#   frozen: [".claude/skills/grading/"]
+
+guard:
+  # What each rule does: block, warn or off.
+  actions:
+    secret-detection: block
+    credential-url: block
+    sensitive-file-protection: block
+    destructive-command: block
+"""
+_GITIGNORE = "\n".join(
+    [
+        "# Left behind by editors, file managers and interrupted writes.",
+        *visibility.LITTER,
+        "\n# The database of Claude Copilot's tc, which `tc import` turns into records.",
+        *(f"/{name}" for name in visibility.OLD_TASK_DATA),
+        "",
+    ]
+)
+_GITATTRIBUTES = """\
+# Folds the log's files in a pull request, so that the records stand out.
+/log/** linguist-generated=true
+"""
+
+
+@dataclass(frozen=True)
+class StoreSetup:
+    """`created` is False when the store was there already."""
+
+    repository: Repository
+    created: bool
 
 
 @dataclass(frozen=True)
@@ -28,3 +88,40 @@ def set_up_project(
         edit_tracked = edit_tracked and store.created
         hooks = install_git_hooks(store.repository, warn, edit_tracked=edit_tracked)
     return ProjectSetup(store.repository, store.created, hooks)
+
+
+def create_store(folder: Path, warn: Callable[[str], None]) -> StoreSetup:
+    """Changes no file of an existing store, so a teammate can run it in a fresh clone."""
+    repository = repositories.find(folder) or _create_repository(folder, warn)
+    tree = WorkTree(repository.root)
+    config = tree.locate(CONFIG_PATH)
+    hidden = CONFIG_PATH in visibility.hidden_by_sparse_checkout(repository)
+    created = not hidden and not config.exists() and not is_link(config)
+    if created:
+        if config.parent.is_file():
+            raise Invalid(f"{config.parent} is a file, and the store needs that name; move it")
+        settings = _CONFIG.format(format=FORMAT, project=scalar(repository.root.name))
+        # The settings come last: they are what makes the folder a store.
+        files = {
+            f"{STORE_FOLDER}/.gitignore": _GITIGNORE,
+            f"{STORE_FOLDER}/.gitattributes": _GITATTRIBUTES,
+            CONFIG_PATH: settings,
+        }
+        for path, text in files.items():
+            if not tree.locate(path).exists():
+                write_atomically(tree.locate(path), text.encode())
+    elif not hidden:
+        team_settings(tree)
+    for warning in visibility.ignore_warnings(repository) + visibility.sparse_warnings(repository):
+        warn(warning)
+    notice_old_database(repository, warn)
+    return StoreSetup(repository, created)
+
+
+def _create_repository(folder: Path, warn: Callable[[str], None]) -> Repository:
+    folder.mkdir(parents=True, exist_ok=True)
+    if git(folder, "rev-parse", "--is-bare-repository", ok=(0, 128)) == "true":
+        raise Invalid(f"{folder.resolve()} is a bare repository; run `tc init` in a clone of it")
+    git(folder, "init", "--quiet")
+    warn(f"there was no git repository, so one was created in {folder.resolve()}")
+    return repositories.require(folder)

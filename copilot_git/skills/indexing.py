@@ -11,8 +11,8 @@ from copilot_git.skills.discovery import forget, skills_in
 from copilot_git.skills.index_file import INDEX_FILE, SOURCE_VARIABLE, SkillIndex
 from copilot_git.skills.roots import (
     OWN_FOLDER,
-    PROJECT_FOLDERS,
     Root,
+    project_folders,
     shown_path,
     skill_roots,
     user_root,
@@ -77,5 +77,5 @@ def _relative_skills(store: Store, root: Root) -> list[Skill]:
 
 
 def _default_folder(store: Store) -> str:
-    existing = (folder for folder in PROJECT_FOLDERS if (store.repository.root / folder).is_dir())
+    existing = (folder for folder in project_folders() if (store.repository.root / folder).is_dir())
     return next(existing, OWN_FOLDER)

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from copilot_git.bundled import bundled
+from copilot_git.hosts import all_hosts
 from copilot_git.links import is_link_entry
 from copilot_git.markdown.encoding import Unreadable
 from copilot_git.markdown.page import MAX_FILE_BYTES, Page, split
@@ -18,8 +19,6 @@ from copilot_git.store.store import Store
 
 SKILL_FILE = "SKILL.md"
 OWN_FOLDER = f"{STORE_FOLDER}/skills"
-PROJECT_FOLDERS = (OWN_FOLDER, ".claude/skills", ".agents/skills", ".github/skills")
-USER_FOLDERS = (".claude/skills", ".agents/skills", ".copilot/skills")
 
 _NEVER_ENTERED = frozenset({".git", "node_modules", "__pycache__", ".venv"})
 
@@ -41,12 +40,19 @@ class SkillFile(NamedTuple):
     status: os.stat_result
 
 
+def project_folders() -> list[str]:
+    """Ours, then each host's."""
+    of_hosts = (folder for host in all_hosts() for folder in host.project_skill_folders)
+    return [OWN_FOLDER, *dict.fromkeys(of_hosts)]
+
+
 def skill_roots(store: Store) -> list[Root]:
     """In order of precedence."""
     top = store.repository.root
-    roots = [Root(PROJECT, top / folder, os.path.realpath(top)) for folder in PROJECT_FOLDERS]
+    roots = [Root(PROJECT, top / folder, os.path.realpath(top)) for folder in project_folders()]
     named = os.environ.get("LOCAL_SKILLS_PATH", "").split(os.pathsep)
-    user = [*filter(None, named), *(f"~/{folder}" for folder in USER_FOLDERS)]
+    of_hosts = (f"~/{folder}" for host in all_hosts() for folder in host.user_skill_folders)
+    user = [*filter(None, named), *dict.fromkeys(of_hosts)]
     roots += [user_root(store, folder) for folder in user]
     for repository in knowledge_repositories(store):
         bound, declared = str(repository.root), repository.declared_skills()

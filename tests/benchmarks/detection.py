@@ -12,7 +12,8 @@ import time
 import tracemalloc
 from pathlib import Path
 
-from copilot_git.reflect.sessions.transcript import Typed, read_turns
+from copilot_git.hosts.turns import Typed
+from copilot_git.reflect.sessions.transcript import read_turns
 from tests.reflect.labelled import SETS, score
 
 COLD = """

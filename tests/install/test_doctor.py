@@ -8,9 +8,9 @@ import pytest
 
 from copilot_git import __version__
 from copilot_git.git import repository as repositories
-from copilot_git.install.doctor import host_checks, machine, programs
-from copilot_git.install.doctor.commit_trial import check_git_hooks
-from copilot_git.install.hosts.scope import project_scope
+from copilot_git.hosts.scope import project_scope
+from copilot_git.install.doctor import host_checks, machine, trials
+from copilot_git.install.doctor.trials import check_git_hooks
 from tests.install.installs import files, install, needs_posix, read_json
 from tests.projects import Project
 
@@ -170,7 +170,7 @@ def test_a_missing_program_is_a_fault_only_where_a_host_needs_it(tmp_path, monke
     monkeypatch.setenv("PATH", f".{os.pathsep}{os.path.dirname(shutil.which('git'))}")
     assert machine.check_program(hosts_need_it=False).status == "warn"
     assert machine.check_program(hosts_need_it=True).status == "fail"
-    assert programs.check_agent_hook().status == "ok"
+    assert trials.check_agent_hook().status == "ok"
 
 
 def test_hooks_that_were_taken_out_fail_and_a_newer_install_only_warns(project):

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from copilot_git.install.hosts import blocks, json_settings
-from copilot_git.install.hosts.manifest import Trace
-from copilot_git.install.hosts.shared_files import snippet
+from copilot_git.install import json_settings, text_blocks
+from copilot_git.install.manifest import Trace
+from copilot_git.install.shared_files import snippet
 from tests.install.installs import actions, files, hook_commands, install, needs_posix, read_json
 from tests.projects import Project
 
@@ -35,7 +35,7 @@ documents = st.fixed_dictionaries(
     st.sampled_from([None, 0, 2, 4, "\t"]),
     st.sampled_from(["\n", "\r\n"]),
     st.sampled_from(["", "\n", "\n\n"]),
-    st.sampled_from(["claude-settings", "cursor-hooks"]),
+    st.sampled_from(["claude-settings.json", "cursor-hooks.json"]),
 )
 def test_any_settings_come_back_byte_for_byte(document, indent, line_end, ending, name):
     text = (json.dumps(document, indent=indent) + ending).replace("\n", line_end)
@@ -55,11 +55,11 @@ def test_any_settings_come_back_byte_for_byte(document, indent, line_end, ending
 def test_any_instructions_come_back_byte_for_byte(parts, line_end):
     text = None if parts is None else "".join(parts).replace("\n", line_end)
     trace = Trace()
-    merged, _ = blocks.merge("Old.", text, trace)
-    updated, _ = blocks.merge("New.\n\nWords.", merged, trace)
+    merged, _ = text_blocks.merge("Old.", text, trace)
+    updated, _ = text_blocks.merge("New.\n\nWords.", merged, trace)
     assert "Words." in updated
     assert "Old." not in updated
-    assert blocks.merge(None, updated, trace)[0] == text
+    assert text_blocks.merge(None, updated, trace)[0] == text
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
@@ -121,7 +121,7 @@ def test_what_the_user_changes_after_installing_survives(project):
 
 def test_an_earlier_versions_hooks_are_replaced_or_retired():
     hook = [{"hooks": [{"command": "copilot-git hook agent --old"}]}]
-    trace, current = Trace(), snippet("claude-settings")
+    trace, current = Trace(), snippet("claude-settings.json")
     old, _ = json_settings.merge(
         None, {"hooks": {"PreToolUse": hook, "Stop": hook}}, ["hooks"], trace
     )

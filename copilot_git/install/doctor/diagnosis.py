@@ -8,10 +8,10 @@ from pathlib import Path
 from copilot_git.errors import CopilotError, NoStore
 from copilot_git.git import repository as repositories
 from copilot_git.git.repository import Repository
-from copilot_git.install.doctor import host_checks, machine, programs
+from copilot_git.hosts import all_hosts
+from copilot_git.hosts.scope import global_scope, project_scope
+from copilot_git.install.doctor import host_checks, machine, trials
 from copilot_git.install.doctor.check import Check, Fixable, Outcome
-from copilot_git.install.doctor.commit_trial import check_git_hooks
-from copilot_git.install.hosts.scope import HOSTS, global_scope, project_scope
 from copilot_git.install.project_setup import set_up_project
 from copilot_git.phrasing import first_few
 from copilot_git.progress import Progress
@@ -55,15 +55,16 @@ def diagnose(
         for each in (mendable() if fixes else outcomes)
     ]
     found = [replace(each, fixed=each.name in mended and each.status == "ok") for each in found]
-    has_hosts = any(each.name in HOSTS.values() and each.status != "skip" for each in found)
+    titles = {host.title for host in all_hosts()}
+    has_hosts = any(each.name in titles and each.status != "skip" for each in found)
     checks = [
         machine.check_python(),
         git,
         machine.check_program(hosts_need_it=has_hosts),
         machine.check_short_name(),
         *found,
-        programs.check_agent_hook(),
-        programs.check_server(folder),
+        trials.check_agent_hook(),
+        trials.check_server(folder),
     ]
     return Diagnosis(all(check.status != "fail" for check in checks), checks)
 
@@ -102,14 +103,14 @@ def _check_repository(
         yield _check_store(repository)
     except NoStore:
         missing = Check("store", "warn", "this repository has none", "run `tc install`")
-        # A store is made unasked only where the hosts' files already count on one.
+        # `--fix` makes a store only if the hosts' files are installed, and so need one.
         fix = partial(set_up_project, repository.root, warn, edit_tracked=False)
         yield Fixable(replace(missing, status="fail"), fix) if is_installed else missing
         return
     except (CopilotError, OSError) as error:
         yield Check("store", "fail", str(error))
     try:
-        yield check_git_hooks(repository)
+        yield trials.check_git_hooks(repository)
     except (CopilotError, OSError) as error:
         yield Check("git hooks", "fail", f"they could not be tried: {error}")
 

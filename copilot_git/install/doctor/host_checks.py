@@ -1,23 +1,24 @@
 """Checks what `tc install` wrote, and whether each host would use it. No host is started."""
 
-import json
 from collections.abc import Iterator, Sequence
 from functools import partial
+from pathlib import PurePosixPath
 
 from copilot_git.errors import Conflict, CopilotError, Invalid
 from copilot_git.git.repository import Repository
+from copilot_git.hosts import all_hosts, hosts_named
+from copilot_git.hosts.host import Host
+from copilot_git.hosts.scope import Scope, global_scope
 from copilot_git.install.doctor.check import Check, Fixable, Outcome
-from copilot_git.install.hosts.json_settings import HOOK_COMMAND, STATUS_LINE
-from copilot_git.install.hosts.local_hooks import sync_local_hooks
-from copilot_git.install.hosts.scope import CLAUDE, COPILOT, HOSTS, Scope, global_scope
-from copilot_git.install.hosts.shared_files import CLAUDE_SETTINGS, LOCAL_SETTINGS, runs_hooks
-from copilot_git.install.hosts.syncing import (
-    current_manifest,
-    has_own_status_line,
-    read_settings,
-    sync,
+from copilot_git.install.host_files import current_manifest, read_settings, sync
+from copilot_git.install.json_settings import HOOK_COMMAND
+from copilot_git.install.private_hooks import (
+    private_hooks_host,
+    reads_private_hooks,
+    sync_private_hooks,
 )
-from copilot_git.install.hosts.workspace import CREATED, FAILED, KEPT, Change, Workspace
+from copilot_git.install.shared_files import runs_hooks
+from copilot_git.install.workspace import CREATED, FAILED, KEPT, Change, Workspace
 from copilot_git.phrasing import first_few
 
 
@@ -63,19 +64,27 @@ def check_files(scope: Scope) -> Iterator[Outcome]:
 def check_hosts(project: Scope | None, repository: Repository | None) -> Iterator[Outcome]:
     for_user = installed_hosts(global_scope())
     for_project = installed_hosts(project) if project else ()
-    for host, name in HOSTS.items():
-        places = ["this project"] if host in for_project else []
-        if not places and host == CLAUDE and project and runs_hooks(Workspace(project), host):
+    for host in all_hosts():
+        places = ["this project"] if host.name in for_project else []
+        if (
+            not places
+            and host.private_hooks_file
+            and project
+            and runs_hooks(Workspace(project), host)
+        ):
             places = ["this clone (hooks only)"]
-        places += ["all your projects"] if host in for_user else []
+        places += ["all your projects"] if host.name in for_user else []
         if not places:
-            yield Check(name, "skip", "not set up", f"run `tc install --host {host}` if you use it")
-        elif host == CLAUDE and (obstacle := _claude_obstacle(project)):
-            yield obstacle
+            remedy = f"run `tc install --host {host.name}` if you use it"
+            yield Check(host.title, "skip", "not set up", remedy)
+        elif obstacle := host.obstacle(global_scope(), project, read_settings):
+            message, remedy = obstacle
+            yield Check(host.title, "warn", message, remedy)
         else:
-            yield Check(name, "ok", f"set up for {' and '.join(places)}")
-    if project and repository and COPILOT in for_project:
-        yield from _doubled_hooks(project, repository)
+            yield Check(host.title, "ok", f"set up for {' and '.join(places)}")
+    for host in hosts_named(for_project):
+        if project and repository and reads_private_hooks(host) and not host.runs_equal_hooks_once:
+            yield from _doubled_hooks(host, project, repository)
 
 
 def _sync(scope: Scope, *, dry_run: bool) -> list[Change] | None:
@@ -89,34 +98,18 @@ def _sync(scope: Scope, *, dry_run: bool) -> list[Change] | None:
 
 
 def _lacks_us(scope: Scope, change: Change) -> bool:
+    """In settings that the user shares with us, our name alone may be just the status line."""
     file = scope.root / change.path.removeprefix("~/")
-    holds_hooks = file.name in ("settings.json", "hooks.json")
+    hook_files = {PurePosixPath(host.hooks_file).name for host in all_hosts()}
+    holds_hooks = file.name in hook_files and file.stem != "copilot-git"
     return (HOOK_COMMAND if holds_hooks else "copilot-git") not in Workspace(scope).peek(file)
 
 
-def _claude_obstacle(project: Scope | None) -> Check | None:
-    """A setting of the user's that keeps Claude Code from using ours."""
-    user = global_scope()
-    settings = read_settings(user, user.folder(CLAUDE) / "settings.json")
-    if project:
-        settings |= read_settings(project, project.root / CLAUDE_SETTINGS)
-        settings |= read_settings(project, project.root / LOCAL_SETTINGS)
-    if settings.get("disableAllHooks") is True:
-        message = "disableAllHooks is set, so there is no brief and no guard before a tool"
-        return Check(HOSTS[CLAUDE], "warn", message, "remove it from Claude Code's settings")
-    if "copilot-git" in json.dumps(settings.get("disabledMcpjsonServers")):
-        return Check(HOSTS[CLAUDE], "warn", "the MCP server was declined", "enable it in /mcp")
-    if "copilot-git" in json.dumps(settings.get(STATUS_LINE)) and has_own_status_line():
-        remedy = f"to keep yours, copy its statusLine to {LOCAL_SETTINGS}"
-        return Check(HOSTS[CLAUDE], "warn", "the project's status line hides your own", remedy)
-    return None
-
-
-def _doubled_hooks(project: Scope, repository: Repository) -> Iterator[Outcome]:
+def _doubled_hooks(host: Host, project: Scope, repository: Repository) -> Iterator[Outcome]:
     """The team's hooks can arrive by a pull, after this clone was given its own."""
-    space = Workspace(project)
-    has_own = HOOK_COMMAND in space.peek(project.root / LOCAL_SETTINGS)
-    if has_own and runs_hooks(space, COPILOT, shared_only=True):
-        message = f"it runs the project's hooks and those in {LOCAL_SETTINGS}, so each runs twice"
-        check = Check(HOSTS[COPILOT], "warn", message, "run `tc doctor --fix`")
-        yield Fixable(check, partial(sync_local_hooks, space, repository, wanted=False))
+    space, private = Workspace(project), private_hooks_host().private_hooks_file
+    has_own = HOOK_COMMAND in space.peek(project.root / private)
+    if has_own and runs_hooks(space, host, shared_only=True):
+        message = f"it runs the project's hooks and those in {private}, so each runs twice"
+        check = Check(host.title, "warn", message, "run `tc doctor --fix`")
+        yield Fixable(check, partial(sync_private_hooks, space, repository, wanted=False))

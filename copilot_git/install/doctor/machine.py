@@ -19,6 +19,7 @@ from copilot_git.git.run import git
 from copilot_git.install.doctor.check import Check
 
 PATIENCE_SECONDS = 60
+REINSTALL = "reinstall copilot-git"
 
 _OLDEST_GIT, _MERGING_GIT = (2, 30), (2, 38)
 _GIT_INSTALLERS = {
@@ -31,7 +32,6 @@ _GIT_INSTALLERS = {
     "brew": "brew install git",
 }
 _SYSTEM_INSTALLERS = {"darwin": "xcode-select --install", "win32": "winget install Git.Git"}
-_REINSTALL = "reinstall copilot-git"
 _LARGEST_LAUNCHER = 1 << 20
 
 
@@ -42,7 +42,7 @@ def check_python() -> Check:
     except metadata.PackageNotFoundError:
         return Check("python", "warn", f"{found} runs copilot-git without installing it")
     if unmet := [str(each) for each in wanted if not _is_met(each)]:
-        return Check("python", "fail", f"{found} lacks {', '.join(unmet)}", _REINSTALL)
+        return Check("python", "fail", f"{found} lacks {', '.join(unmet)}", REINSTALL)
     return Check("python", "ok", found)
 
 

@@ -8,9 +8,10 @@ from copilot_git import command_lines
 from copilot_git.errors import Conflict, NotFound
 from copilot_git.git.commits import uncommitted_paths
 from copilot_git.git.run import read_objects
-from copilot_git.install.hosts.scope import HOSTS, project_scope
-from copilot_git.install.hosts.shared_files import runs_hooks
-from copilot_git.install.hosts.workspace import Workspace
+from copilot_git.hosts import all_hosts, default_host
+from copilot_git.hosts.scope import project_scope
+from copilot_git.install.shared_files import runs_hooks
+from copilot_git.install.workspace import Workspace
 from copilot_git.phrasing import first_few
 from copilot_git.protocol.orchestration import worktrees
 from copilot_git.protocol.orchestration.overlap import Overlap
@@ -166,7 +167,7 @@ def _warn_of_missing_hooks(store: Store, folders: list[Path]) -> None:
 
     def hooked(root: Path) -> set[str]:
         space = Workspace(project_scope(root))
-        return {host for host in HOSTS if runs_hooks(space, host, shared_only=True)}
+        return {host.name for host in all_hosts() if runs_hooks(space, host, shared_only=True)}
 
     expected = hooked(store.repository.root) if folders else set()
     if any(expected - hooked(folder) for folder in folders):
@@ -184,5 +185,5 @@ def _start(store: Store, stream: StreamState, target: str) -> Launch:
         with store.batch():
             store.local.collection(TARGETS).put(branch, target)
     prompt = f"/copilot-continue {name if name == stream.name else stream.id}"
-    launch = command_lines.in_folder(folder, ["claude", prompt])
+    launch = command_lines.in_folder(folder, [default_host().program, prompt])
     return Launch(stream.id, stream.name, branch, folder, not stream.worktree, launch)

@@ -10,13 +10,14 @@ from copilot_git.git import index
 from copilot_git.git.repository import Repository
 from copilot_git.git.run import git
 from copilot_git.git.status import status
+from copilot_git.hosts import default_host
 from copilot_git.install.exclude_file import exclude
 from copilot_git.links import is_link
 from copilot_git.protocol.orchestration.ignored import ignored_work
 from copilot_git.store.record import Record
 from copilot_git.store.store import Store
 
-_FOLDER = ".claude/worktrees"
+_FOLDER = f"{default_host().project_folder}/worktrees"
 _BRANCH_PREFIX = "stream-"
 _PLAIN_NAME = r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}"
 

@@ -5,13 +5,14 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
+from copilot_git.hosts import all_hosts
 from copilot_git.markdown.encoding import Unreadable
 from copilot_git.phrasing import first_few
 from copilot_git.protocol import manifests
 from copilot_git.protocol.manifests import Manifest
 from copilot_git.protocol.preflight.finding import Finding
 
-_HOST_SETTINGS = (".mcp.json", ".claude/settings.json", ".claude/settings.local.json")
+_HOST_SETTINGS = [file for host in all_hosts() for file in host.checked_settings]
 _PROGRAMS = {"Node": ("node", "bun"), "Rust": ("cargo",), "Go": ("go",), "Ruby": ("ruby",)}
 _PROGRAMS |= {"PHP": ("php",), "JVM": ("java",), "Swift": ("swift",), "Elixir": ("mix",)}
 _PYTHON_INSTALLS = {"uv": "uv sync", "poetry": "poetry install", "pdm": "pdm install"}

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from copilot_git.errors import Invalid, Refused
 from copilot_git.files import write_atomically
+from copilot_git.hosts import default_host
 from copilot_git.markdown.edit import set_values
 from copilot_git.markdown.encoding import Unreadable
 from copilot_git.markdown.page import Page
@@ -82,7 +83,7 @@ def _edit(store: Store, target: Target, skill: Skill) -> tuple[Folded, Page] | N
     if not _is_own(store, skill):
         raise Invalid(
             f"'{skill.name}' is not this project's own file, so it was not changed; "
-            "copy it to .claude/skills/ to fold its patterns in"
+            f"copy it to {default_host().project_skill_folders[0]}/ to fold its patterns in"
         )
     patterns = learned_patterns(store, target.key)
     try:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from copilot_git.errors import Invalid, NotFound
+from copilot_git.hosts import default_host
 from copilot_git.reflect.corrections.correction import AGENT, PROJECT, SKILL
 from copilot_git.skills.discovery import find_skill
 from copilot_git.skills.knowledge.manifest import agent_name
@@ -37,7 +38,8 @@ class Target(NamedTuple):
         if self.skill:
             return self.skill.path
         if self.kind == AGENT:
-            return f".claude/agents/{self.name}.md"
+            host = default_host()
+            return f"{host.project_folder}/{host.agents_folder}/{self.name}{host.agent_suffix}"
         return PATTERN.path if self.takes_patterns else MEMORY.path
 
 

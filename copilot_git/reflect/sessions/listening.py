@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
+from copilot_git.hosts.turns import Invoked, Reply, Typed
 from copilot_git.reflect.corrections.capturing import new_correction
 from copilot_git.reflect.corrections.correction import (
     AGENT,
@@ -18,7 +19,7 @@ from copilot_git.reflect.detection.prose import sentences
 from copilot_git.reflect.detection.signals import read_signal
 from copilot_git.reflect.learning.comparing import repeats, stance
 from copilot_git.reflect.learning.targets import Target, find_target
-from copilot_git.reflect.sessions.transcript import Invoked, Reply, Typed, read_turns
+from copilot_git.reflect.sessions.transcript import read_turns
 from copilot_git.store.store import Store
 
 MOST_SIGNALS = 100

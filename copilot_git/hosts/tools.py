@@ -1,14 +1,18 @@
-"""What a tool is about to do. Hosts borrow each other's tool names, so one table serves all."""
+"""Turns a host's tool call into what the guard judges: a command, reads and edits.
+
+Hosts borrow each other's tool names and run each other's hooks, so these lists serve them all.
+A host with names of its own changes them to one of these as it reads the event.
+"""
 
 import contextlib
 import json
+import re
 from collections.abc import Mapping
 from pathlib import PurePosixPath
 from typing import Any
 
 from copilot_git.enforce.actions import Edit, ToolCall
-from copilot_git.hooks.events import Event
-from copilot_git.hooks.hosts.fields import text
+from copilot_git.hosts.events import Event, text
 
 _SHELLS = ("bash", "powershell", "monitor", "shell", "shell_command", "exec_command", "local_shell")
 _SEARCHES = ("grep", "rg")
@@ -19,6 +23,10 @@ _EDITORS = ("edit", "multiedit", "notebookedit", "strreplace", "str_replace_edit
 _CONTENT = ("content", "contents", "file_text")
 _OLD = ("old_string", "old_str")
 _NEW = ("new_string", "new_source", "new_str", "insert_text")
+
+# The parts of an `apply_patch` text. A moved file's hunks follow its new name.
+_PATCH_HEADER = r"(?m)^[ \t]*\*\*\* (Add File|Update File|Delete File|Move to):(.*)$"
+_PATCH_HUNK = r"(?m)^@@.*$"
 
 
 def with_tool(event: Event, tool: str, arguments: object) -> Event:
@@ -45,9 +53,7 @@ def _tool_call(tool: str, given: Mapping[str, Any]) -> ToolCall | None:
     if tool in _SEARCHES:
         return ToolCall(reads=[each for each in (path, text(given, "glob")) if each])
     if tool in _EDITORS and not path:
-        from copilot_git.hooks.hosts.patches import edits_of
-
-        return ToolCall(edits=edits_of(text(given, "command", "input", "patch")))
+        return ToolCall(edits=_patch_edits(text(given, "command", "input", "patch")))
     if not path:
         return None
     if tool in _READERS or (tool in _EDITORS and given.get("command") == "view"):
@@ -71,6 +77,25 @@ def _edit(path: str, change: Mapping[str, Any]) -> Edit:
     if content := text(change, *_CONTENT):
         return Edit(path, content)
     return Edit(path, text(change, *_NEW), text(change, *_OLD))
+
+
+def _patch_edits(patch: str) -> list[Edit]:
+    edits: list[Edit] = []
+    parts = re.split(_PATCH_HEADER, patch.replace("\r\n", "\n"))[1:]
+    for action, name, body in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
+        path = name.strip()
+        if action == "Add File":
+            edits.append(Edit(path, _side(body, "+")))
+        else:
+            hunks = [hunk for hunk in re.split(_PATCH_HUNK, body) if hunk.strip()] or [""]
+            edits += (Edit(path, _side(hunk, "+"), _side(hunk, "-")) for hunk in hunks)
+    return edits
+
+
+def _side(hunk: str, sign: str) -> str:
+    """The text after the hunk for "+", and before it for "-"."""
+    lines = hunk.strip("\n").split("\n")
+    return "\n".join(line[1:] for line in lines if line[:1] in (sign, " ", ""))
 
 
 def _skill_read(call: ToolCall | None) -> str:

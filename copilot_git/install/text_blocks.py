@@ -5,9 +5,9 @@ import tomllib
 from typing import Any, NamedTuple
 
 from copilot_git.errors import Invalid
-from copilot_git.install.hosts.manifest import WHOLE_FILE, Trace
-from copilot_git.install.hosts.marks import MARK, digest, mark
-from copilot_git.install.hosts.workspace import line_end
+from copilot_git.install.manifest import WHOLE_FILE, Trace
+from copilot_git.install.marks import MARK, digest, mark
+from copilot_git.install.workspace import line_end
 from copilot_git.markdown import blocks
 
 _EDITED = "you have edited the copilot-git block"

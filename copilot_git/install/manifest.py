@@ -1,6 +1,6 @@
 """`install.json`: what was chosen, and what undoing our part of a shared file needs.
 
-It may come from a stranger's clone, so it is only ever asked about paths that the code names.
+It may come from a stranger's clone, so its paths are only looked up, and never opened.
 """
 
 import json
@@ -9,9 +9,9 @@ from typing import Any
 
 from copilot_git import __version__
 from copilot_git.errors import Invalid
-from copilot_git.install.hosts import json_text
-from copilot_git.install.hosts.scope import HOSTS
-from copilot_git.install.hosts.workspace import Workspace, line_end
+from copilot_git.hosts import HOSTS
+from copilot_git.install import json_text
+from copilot_git.install.workspace import Workspace, line_end
 
 # The key in `Trace.empty` for a file that was there, but blank.
 WHOLE_FILE = "file"

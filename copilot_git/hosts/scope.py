@@ -1,4 +1,4 @@
-"""Whom an install is for, and where each host keeps its files then."""
+"""Whom a host's files are for: one project, or the user in every project."""
 
 import os
 from dataclasses import dataclass
@@ -7,10 +7,6 @@ from pathlib import Path
 from copilot_git.store import places
 from copilot_git.store.kinds import STORE_FOLDER
 
-CLAUDE, COPILOT, CODEX, CURSOR = "claude", "copilot", "codex", "cursor"
-HOSTS = {CLAUDE: "Claude Code", COPILOT: "Copilot CLI", CODEX: "Codex", CURSOR: "Cursor"}
-
-_HOME_VARIABLES = {CLAUDE: "CLAUDE_CONFIG_DIR", COPILOT: "COPILOT_HOME", CODEX: "CODEX_HOME"}
 _MANIFEST = "install.json"
 
 
@@ -21,18 +17,6 @@ class Scope:
     root: Path
     manifest: Path
     is_global: bool = False
-
-    def folder(self, host: str) -> Path:
-        if not self.is_global:
-            return self.root / (".github" if host == COPILOT else f".{host}")
-        return self._moved(host) or self.root / f".{host}"
-
-    @property
-    def claude_servers(self) -> Path:
-        """For the user, this is also where a running Claude Code saves its state."""
-        if self.is_global:
-            return (self._moved(CLAUDE) or self.root) / ".claude.json"
-        return self.root / ".mcp.json"
 
     @property
     def command(self) -> str:
@@ -46,11 +30,6 @@ class Scope:
     def trace_key(self, path: Path) -> str:
         """What the manifest calls a file, whichever link leads to it."""
         return self.shown(Path(os.path.realpath(path)))
-
-    @staticmethod
-    def _moved(host: str) -> Path | None:
-        named = os.environ.get(_HOME_VARIABLES[host]) if host in _HOME_VARIABLES else None
-        return Path(named).expanduser().absolute() if named else None
 
 
 def project_scope(root: Path) -> Scope:

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from copilot_git.errors import Invalid
-from copilot_git.install.hosts.workspace import line_end
+from copilot_git.install.workspace import line_end
 
 Pointer = Sequence[str | int]
 

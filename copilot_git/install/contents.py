@@ -1,28 +1,28 @@
 """The agents, commands and skills, as each host wants them and where it looks for them."""
 
-import json
 import os
-from collections.abc import Callable, Collection, Iterator
-from dataclasses import replace
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from copilot_git.agents.definitions import agent_names
-from copilot_git.agents.rendering import RenderedAgent, agent_file, lean_agent
+from copilot_git.agents.rendering import lean_agent
 from copilot_git.agents.roster import available_agents
 from copilot_git.bundled import bundled
 from copilot_git.device_names import is_device_name
-from copilot_git.install.hosts.manifest import Choices
-from copilot_git.install.hosts.scope import CLAUDE, CODEX, COPILOT, CURSOR, HOSTS, Scope
-from copilot_git.install.hosts.workspace import Workspace
+from copilot_git.hosts import HOSTS, hosts_named
+from copilot_git.hosts.host import Host, Part
+from copilot_git.hosts.scope import Scope
+from copilot_git.install.manifest import Choices
+from copilot_git.install.workspace import Workspace
 from copilot_git.markdown.emit import entry
 from copilot_git.markdown.header import load
 from copilot_git.skills.discovery import find_skill
 from copilot_git.skills.extensions.candidates import candidates
+from copilot_git.skills.indexing import build_index
 from copilot_git.skills.knowledge.repositories import GLOBAL
-from copilot_git.skills.roots import SKILL_FILE, is_within, read_page
+from copilot_git.skills.roots import SKILL_FILE, Root, is_within, read_page
+from copilot_git.skills.skill import BUNDLED, PROJECT
 from copilot_git.store.store import Store
-
-AGENT_SUFFIXES = {CLAUDE: ".md", COPILOT: ".agent.md", CODEX: ".toml", CURSOR: ".md"}
 
 _AS_A_SKILL = (
     "Below, `$ARGUMENTS` stands for the rest of the user's message. Where `!` comes before a "
@@ -30,14 +30,15 @@ _AS_A_SKILL = (
 )
 
 
-def open_skills_folder(scope: Scope) -> Path:
-    """Every host but Claude Code reads it."""
-    return scope.root / ".agents" / "skills"
+def skill_folders(scope: Scope, names: Collection[str]) -> list[Path]:
+    """The folders that need our skills, for each of these hosts to find them."""
+    hosts = _needing("skills", scope, names)
+    return list(dict.fromkeys(host.skills_folder(scope) for host in hosts))
 
 
-def skill_folders(scope: Scope, hosts: Collection[str]) -> list[Path]:
-    claude = [scope.folder(CLAUDE) / "skills"] if CLAUDE in hosts else []
-    return claude + ([open_skills_folder(scope)] if _needing_own_files(scope, hosts) else [])
+def bundled_index(store: Store) -> str:
+    """The one file that stands in for the skills in an index-only install."""
+    return build_index(store, Root(PROJECT, store.repository.root), BUNDLED).encode().decode()
 
 
 def wanted_files(space: Workspace, store: Store, choices: Choices) -> dict[Path, str | None]:
@@ -65,22 +66,11 @@ def _is_replaced(scope: Scope, store: Store, shipped: Path) -> bool:
     return is_elsewhere and (scope.is_global or is_within(skill.file, str(scope.root)))
 
 
-def _needing_own_files(scope: Scope, hosts: Collection[str]) -> list[str]:
-    """Cursor reads Claude Code's agents and skills, and so does Copilot CLI in a project."""
-    readers = {CURSOR} if scope.is_global else {CURSOR, COPILOT}
-    served = {CLAUDE, *readers} if CLAUDE in hosts else set()
-    return [host for host in hosts if host not in served]
+def _needing(part: Part, scope: Scope, names: Collection[str]) -> list[Host]:
+    return [host for host in hosts_named(names) if part not in host.borrowed(scope, names)]
 
 
 def _agents(space: Workspace, store: Store, choices: Choices) -> Iterator[tuple[Path, str | None]]:
-    formats: dict[str, Callable[[RenderedAgent], str]] = {
-        CLAUDE: lambda agent: agent_file(agent, preload_skills=not choices.index_only),
-        # Models, and in Cursor tools, go by other names there.
-        COPILOT: lambda agent: agent_file(replace(agent, model=""), preload_skills=False),
-        CURSOR: lambda agent: agent_file(replace(agent, model="", tools=()), preload_skills=False),
-        CODEX: _codex_agent,
-    }
-    hosts = [host for host in choices.hosts if host == CLAUDE]
     personal = [] if space.scope.is_global else _extended_globally(store)
     if personal:
         store.warn(
@@ -90,9 +80,9 @@ def _agents(space: Workspace, store: Store, choices: Choices) -> Iterator[tuple[
         )
     added = set(personal).difference(available_agents())
     names = [name for name in agent_names(store) if name not in added]
-    for host in hosts + _needing_own_files(space.scope, choices.hosts):
+    for host in _needing("agents", space.scope, choices.hosts):
         for name in names:
-            path = space.scope.folder(host) / "agents" / f"{name}{AGENT_SUFFIXES[host]}"
+            path = host.folder(space.scope) / host.agents_folder / f"{name}{host.agent_suffix}"
             if is_device_name(path.name) and not os.path.isfile(path):
                 store.warn(
                     f"the agent {name} was not installed, since Windows can have no file named "
@@ -102,9 +92,9 @@ def _agents(space: Workspace, store: Store, choices: Choices) -> Iterator[tuple[
             text = None
             with space.attempt(path):
                 agent = lean_agent(store, name, extended=name not in personal)
-                if agent.name != name:  # a stand-in, which has a file of its own
+                if agent.name != name:  # Another agent stands in for it, and has its own file.
                     continue
-                text = formats[host](agent)
+                text = host.agent_file(agent, preload_skills=not choices.index_only)
             yield path, text
 
 
@@ -113,24 +103,14 @@ def _extended_globally(store: Store) -> list[str]:
     return [each.declared.agent for each in in_force if each.repository.tier == GLOBAL]
 
 
-def _codex_agent(agent: RenderedAgent) -> str:
-    def quoted(text: str) -> str:
-        return json.dumps(text, ensure_ascii=False).replace("\x7f", "\\u007f")
-
-    lines = "\n".join(quoted(line)[1:-1] for line in agent.prompt.split("\n"))
-    return (
-        f"name = {quoted(agent.name)}\ndescription = {quoted(agent.description)}\n"
-        f'developer_instructions = """\n{lines}\n"""\n'
-    )
-
-
-def _commands(scope: Scope, hosts: Collection[str]) -> Iterator[tuple[Path, str]]:
-    as_skills = CURSOR in hosts or _needing_own_files(scope, hosts)
+def _commands(scope: Scope, names: Collection[str]) -> Iterator[tuple[Path, str]]:
+    hosts = _needing("commands", scope, names)
     for file in sorted((bundled("templates") / "commands").glob("*.md")):
-        if CLAUDE in hosts:
-            yield scope.folder(CLAUDE) / "commands" / file.name, file.read_text("utf-8")
-        if as_skills:
-            yield open_skills_folder(scope) / file.stem / SKILL_FILE, _as_a_skill(file)
+        for host in hosts:
+            if folder := host.commands_folder(scope):
+                yield folder / file.name, file.read_text("utf-8")
+            else:
+                yield host.skills_folder(scope) / file.stem / SKILL_FILE, _as_a_skill(file)
 
 
 def _as_a_skill(command: Path) -> str:

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from copilot_git.errors import Invalid
-from copilot_git.install.hosts import json_text
-from copilot_git.install.hosts.manifest import WHOLE_FILE, Trace
-from copilot_git.install.hosts.marks import digest
-from copilot_git.install.hosts.workspace import line_end
+from copilot_git.install import json_text
+from copilot_git.install.manifest import WHOLE_FILE, Trace
+from copilot_git.install.marks import digest
+from copilot_git.install.workspace import line_end
 
 HOOKS, STATUS_LINE, SERVERS = "hooks", "statusLine", "mcpServers"
 HOOK_COMMAND = "copilot-git hook agent"

@@ -1,4 +1,4 @@
-"""What an agent host says about its session. Any part may be missing, null or of another type."""
+"""The JSON that Claude Code gives its status line. Any part may be missing or of another type."""
 
 import json
 import os

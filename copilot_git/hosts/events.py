@@ -1,7 +1,8 @@
 """An agent's event and our answer, in terms that no host owns."""
 
+from collections.abc import Mapping
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from copilot_git.enforce.actions import ToolCall
 
@@ -32,3 +33,8 @@ class Answer(NamedTuple):
     denial: str = ""
     context: str = ""
     notice: str = ""
+
+
+def text(fields: Mapping[str, Any], *keys: str) -> str:
+    """The first of these keys that holds text. In a host's JSON, any may be missing or not text."""
+    return next((value for key in keys if isinstance(value := fields.get(key), str) and value), "")

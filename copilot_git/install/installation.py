@@ -9,35 +9,27 @@ from copilot_git.errors import Invalid
 from copilot_git.git import repository as repositories
 from copilot_git.git.repository import Repository
 from copilot_git.git.run import git, nul_join, nul_split
+from copilot_git.hosts import DEFAULT_HOST, all_hosts, hosts_named
+from copilot_git.hosts.scope import global_scope, project_scope
 from copilot_git.install.git_hooks import git_hook_status, uninstall_git_hooks
-from copilot_git.install.hosts.local_hooks import sync_local_hooks
-from copilot_git.install.hosts.manifest import Choices, Manifest
-from copilot_git.install.hosts.scope import (
-    CLAUDE,
-    CODEX,
-    COPILOT,
-    HOSTS,
-    global_scope,
-    project_scope,
+from copilot_git.install.host_files import current_manifest, sync, with_hosts
+from copilot_git.install.manifest import Choices, Manifest
+from copilot_git.install.private_hooks import (
+    private_hooks_host,
+    reads_private_hooks,
+    sync_private_hooks,
 )
-from copilot_git.install.hosts.shared_files import runs_hooks
-from copilot_git.install.hosts.syncing import current_manifest, sync, with_hosts
-from copilot_git.install.hosts.workspace import CREATED, REMOVED, UPDATED, Change, Workspace
 from copilot_git.install.project_setup import set_up_project
+from copilot_git.install.shared_files import runs_hooks
+from copilot_git.install.workspace import CREATED, REMOVED, UPDATED, Change, Workspace
 from copilot_git.store.settings import CONFIG_PATH
 
 _GIT_HOOKS = "git hooks"
-_READ_LOCAL_HOOKS = (CLAUDE, COPILOT)
-_FIRST_USE = {
-    CLAUDE: "Restart Claude Code, and approve the copilot-git MCP server if it asks.",
-    COPILOT: "Restart Copilot CLI, and trust the folder if it asks.",
-    CODEX: "Restart Codex, trust the project, and trust the hooks in /hooks.",
-}
 
 
 @dataclass(frozen=True)
 class Request:
-    """`hosts` are added to those installed. None keeps an earlier choice.
+    """`hosts` are added to those installed. An option that is None keeps its earlier value.
 
     `hooks_only` is for the git hooks and the agent hooks of one clone, and changes no tracked file.
     """
@@ -70,12 +62,13 @@ def install(request: Request, warn: Callable[[str], None]) -> InstallReport:
         return _installed(space, _add_hosts(space, request, warn), warn)
     space, repository = _set_up(request, warn)
     if request.hooks_only:
-        hosts = _add_local_hooks(space, repository, request, warn)
+        hosts = _add_private_hooks(space, repository, request, warn)
         return replace(_installed(space, hosts, warn), next_steps=[])
     hosts = _add_hosts(space, request, warn)
     if repository:
-        if any(runs_hooks(space, host, shared_only=True) for host in _READ_LOCAL_HOOKS):
-            sync_local_hooks(space, repository, wanted=False)
+        readers = filter(reads_private_hooks, all_hosts())
+        if any(runs_hooks(space, host, shared_only=True) for host in readers):
+            sync_private_hooks(space, repository, wanted=False)
         _warn_of_ignored(space, warn)
     return _installed(space, hosts, warn)
 
@@ -88,8 +81,8 @@ def uninstall(request: Request, warn: Callable[[str], None]) -> InstallReport:
     repository = repositories.require(request.folder)
     space = _project_space(repository.root, request)
     left = () if request.hooks_only else _remove_hosts(space, request.hosts, warn)
-    if request.hooks_only or not request.hosts or CLAUDE in request.hosts:
-        sync_local_hooks(space, repository, wanted=False)
+    if request.hooks_only or not request.hosts or private_hooks_host().name in request.hosts:
+        sync_private_hooks(space, repository, wanted=False)
     if not request.hosts:
         _remove_git_hooks(space, repository, edit_tracked=not request.hooks_only)
     return _report(space, left)
@@ -127,7 +120,7 @@ def _set_up(request: Request, warn: Callable[[str], None]) -> tuple[Workspace, R
 
 def _add_hosts(space: Workspace, request: Request, warn: Callable[[str], None]) -> Collection[str]:
     manifest = current_manifest(space)
-    hosts = {*manifest.choices.hosts, *request.hosts} or {CLAUDE}
+    hosts = {*manifest.choices.hosts, *request.hosts} or {DEFAULT_HOST}
     manifest.choices = with_hosts(space, manifest.choices, hosts, request.status_line)
     if request.index_only is not None:
         manifest.choices = replace(manifest.choices, index_only=request.index_only)
@@ -135,21 +128,21 @@ def _add_hosts(space: Workspace, request: Request, warn: Callable[[str], None]) 
     return manifest.choices.hosts
 
 
-def _add_local_hooks(
+def _add_private_hooks(
     space: Workspace, repository: Repository | None, request: Request, warn: Callable[[str], None]
 ) -> Collection[str]:
-    named = [host for host in HOSTS if host in (request.hosts or [CLAUDE])]
+    named = hosts_named(request.hosts or [DEFAULT_HOST])
     for host in named:
-        if host not in _READ_LOCAL_HOOKS and not runs_hooks(space, host):
+        if not reads_private_hooks(host) and not runs_hooks(space, host):
             warn(
-                f"{HOSTS[host]} has no private settings for a project; "
-                f"run `tc install --global --host {host}`"
+                f"{host.title} has no private settings for a project; "
+                f"run `tc install --global --host {host.name}`"
             )
-    hosts = [host for host in named if host in _READ_LOCAL_HOOKS]
+    hosts = [host for host in named if reads_private_hooks(host)]
     if repository and hosts:
         wanted = not all(runs_hooks(space, host, shared_only=True) for host in hosts)
-        sync_local_hooks(space, repository, wanted=wanted)
-    return hosts
+        sync_private_hooks(space, repository, wanted=wanted)
+    return [host.name for host in hosts]
 
 
 def _remove_hosts(
@@ -197,7 +190,7 @@ def _installed(
 
 
 def _next_steps(space: Workspace, hosts: Collection[str]) -> Iterator[str]:
-    yield from (_FIRST_USE.get(host, f"Restart {HOSTS[host]}.") for host in hosts)
+    yield from (host.first_use or f"Restart {host.title}." for host in hosts_named(hosts))
     if space.scope.is_global:
         yield "Run `tc init` in each project that should have a store."
     else:
@@ -206,5 +199,9 @@ def _next_steps(space: Workspace, hosts: Collection[str]) -> Iterator[str]:
 
 def _report(space: Workspace, hosts: Collection[str]) -> InstallReport:
     return InstallReport(
-        str(space.scope.root), list(hosts), space.dry_run, space.changes, space.failed
+        root=str(space.scope.root),
+        hosts=list(hosts),
+        dry_run=space.dry_run,
+        changes=space.changes,
+        failed=space.failed,
     )

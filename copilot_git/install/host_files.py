@@ -1,7 +1,6 @@
 """Brings one scope's files in line with the chosen hosts. With none chosen, ours are removed."""
 
 import contextlib
-import json
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -12,15 +11,14 @@ from packaging.version import InvalidVersion, Version
 from copilot_git import __version__
 from copilot_git.agents.no_project import empty_store
 from copilot_git.errors import Conflict, Invalid
-from copilot_git.install.hosts import json_text
-from copilot_git.install.hosts.contents import wanted_files
-from copilot_git.install.hosts.json_settings import STATUS_LINE
-from copilot_git.install.hosts.manifest import Choices, Manifest, read_manifest, write_manifest
-from copilot_git.install.hosts.own_files import installed_files, sync_own_files
-from copilot_git.install.hosts.scope import CLAUDE, HOSTS, Scope, global_scope
-from copilot_git.install.hosts.shared_files import sync_shared_files
-from copilot_git.install.hosts.skills_index import bundled_index, sync_index
-from copilot_git.install.hosts.workspace import Workspace
+from copilot_git.hosts import all_hosts, hosts_named
+from copilot_git.hosts.scope import Scope, global_scope
+from copilot_git.install import json_text
+from copilot_git.install.contents import bundled_index, wanted_files
+from copilot_git.install.manifest import Choices, Manifest, read_manifest, write_manifest
+from copilot_git.install.own_files import installed_files, sync_index, sync_own_files
+from copilot_git.install.shared_files import sync_shared_files
+from copilot_git.install.workspace import Workspace
 from copilot_git.store.settings import CONFIG_PATH
 from copilot_git.store.store import Store
 
@@ -30,27 +28,24 @@ def current_manifest(space: Workspace) -> Manifest:
     if manifest := read_manifest(space):
         return manifest
     folders = {path.parent for path in installed_files(space)}
-    hosts = tuple(host for host in HOSTS if space.scope.folder(host) / "agents" in folders)
-    return Manifest(Choices(hosts))
+    hosts = (
+        host for host in all_hosts() if host.folder(space.scope) / host.agents_folder in folders
+    )
+    return Manifest(Choices(hosts=tuple(host.name for host in hosts)))
 
 
 def with_hosts(
     space: Workspace, choices: Choices, hosts: Collection[str], status_line: bool | None = None
 ) -> Choices:
     """A project's status line would hide the user's own, so it is left out unless asked for."""
-    is_new = CLAUDE in hosts and CLAUDE not in choices.hosts
     if status_line is None:
-        hides_own = is_new and not space.scope.is_global and has_own_status_line()
+        added = hosts_named({*hosts} - {*choices.hosts})
+        hides_own = not space.scope.is_global and any(
+            host.has_own_status_line(global_scope(), read_settings) for host in added
+        )
         status_line = choices.status_line and not hides_own
-    chosen = tuple(host for host in HOSTS if host in hosts)
+    chosen = tuple(host.name for host in hosts_named(hosts))
     return replace(choices, hosts=chosen, status_line=status_line)
-
-
-def has_own_status_line() -> bool:
-    """Whether the user has set one for all projects."""
-    scope = global_scope()
-    settings = read_settings(scope, scope.folder(CLAUDE) / "settings.json")
-    return "copilot-git" not in json.dumps(settings.get(STATUS_LINE) or "copilot-git")
 
 
 def read_settings(scope: Scope, file: Path) -> dict[str, Any]:

@@ -1,1 +1,0 @@
-"""One module for each agent host: it reads that host's events and words its replies."""

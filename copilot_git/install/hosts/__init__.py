@@ -1,1 +1,0 @@
-"""Plugs the program into agent hosts, and takes it out again."""

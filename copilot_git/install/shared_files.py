@@ -1,0 +1,176 @@
+"""The files that we share with the user: hosts' settings and instructions."""
+
+import copy
+import json
+import os
+import re
+from collections.abc import Callable, Collection, Iterator
+from contextlib import nullcontext
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from copilot_git.hosts import all_hosts, hosts_named
+from copilot_git.hosts.host import COMMON_INSTRUCTIONS, Host
+from copilot_git.hosts.scope import Scope
+from copilot_git.install import json_settings, text_blocks
+from copilot_git.install.git_hooks_script import template
+from copilot_git.install.json_settings import HOOK_COMMAND, HOOKS, SERVERS, STATUS_LINE
+from copilot_git.install.manifest import WHOLE_FILE, Choices, Manifest, Trace
+from copilot_git.install.workspace import KEPT, Workspace
+from copilot_git.links import is_link
+
+# Takes a file's text, and gives its new text and the reasons why any part of it was kept.
+Merge = Callable[[str | None, Trace], tuple[str | None, list[str]]]
+
+
+@dataclass(frozen=True)
+class SharedFile:
+    """`wanted` is False when `merge` only takes our part out. `host` may have a lock for it."""
+
+    path: Path
+    wanted: bool
+    merge: Merge
+    host: Host | None = None
+
+
+def sync_shared_files(space: Workspace, manifest: Manifest) -> None:
+    files = [
+        *_hook_settings(space.scope, manifest.choices),
+        *_server_settings(space.scope, manifest.choices.hosts),
+        *_instructions(space, manifest),
+    ]
+    # Two hosts, or two links, may name one file. It keeps our part if either wants that.
+    by_target: dict[str, SharedFile] = {}
+    for file in sorted(files, key=lambda file: (not file.wanted, is_link(file.path))):
+        by_target.setdefault(os.path.realpath(file.path), file)
+    for file in by_target.values():
+        sync_shared_file(space, manifest, file)
+
+
+def sync_shared_file(space: Workspace, manifest: Manifest, file: SharedFile) -> None:
+    key = space.scope.trace_key(file.path)
+    if not file.wanted and "copilot-git" not in space.peek(file.path):
+        manifest.traces.pop(key, None)
+        return
+    trace = copy.deepcopy(manifest.trace(key))
+    lock = file.host.lock(space.scope, file.path) if file.host and not space.dry_run else None
+    with space.attempt(file.path), lock or nullcontext():
+        text, kept = file.merge(space.read(file.path), trace)
+        space.write(file.path, text)
+        manifest.traces[key] = trace if file.wanted else Trace()
+        for reason in kept:
+            space.note(file.path, KEPT, reason)
+
+
+def runs_hooks(space: Workspace, host: Host, *, shared_only: bool = False) -> bool:
+    """Whether a project's files give the host our hooks. `shared_only` skips untracked ones."""
+    private = {each.private_hooks_file for each in all_hosts()} if shared_only else set()
+    files = [name for name in host.project_hook_files if name not in private]
+    return any(HOOK_COMMAND in space.peek(space.scope.root / name) for name in files)
+
+
+def json_file(
+    host: Host, path: Path, content: dict[str, Any], parts: Collection[str]
+) -> SharedFile:
+    """The file with those top-level `parts` of `content`, and without its other parts."""
+
+    def merge(text: str | None, trace: Trace) -> tuple[str | None, list[str]]:
+        return json_settings.merge(text, content, parts, trace)
+
+    return SharedFile(path, wanted=bool(parts), merge=merge, host=host)
+
+
+def snippet(name: str) -> dict[str, Any]:
+    content: dict[str, Any] = json.loads(template(f"hosts/{name}"))
+    return content
+
+
+def _hook_settings(scope: Scope, choices: Choices) -> Iterator[SharedFile]:
+    for host in all_hosts():
+        content = _hooks(scope, host)
+        wanted = {
+            HOOKS: "hooks" not in host.borrowed(scope, choices.hosts),
+            STATUS_LINE: choices.status_line,
+            SERVERS: True,
+        }
+        parts = [part for part in content if host.name in choices.hosts and wanted.get(part)]
+        yield json_file(host, host.folder(scope) / host.hooks_file, content, parts)
+
+
+def _hooks(scope: Scope, host: Host) -> dict[str, Any]:
+    """So that no hook runs twice, a global one does nothing in a project that has our hooks."""
+    text = template(f"hosts/{host.hooks_template}")
+    if scope.is_global and not host.runs_equal_hooks_once and (git := host.git_for_global_hooks()):
+        files = " ".join(f":/{file}" for file in host.project_hook_files)
+        search = f'{git} grep -q --untracked --no-exclude-standard "{HOOK_COMMAND}" -- {files}'
+        text = text.replace(HOOK_COMMAND, json.dumps(f"{search} || {HOOK_COMMAND}")[1:-1])
+    content: dict[str, Any] = json.loads(text)
+    return content
+
+
+def _server_settings(scope: Scope, names: Collection[str]) -> list[SharedFile]:
+    in_json, in_toml = [], []
+    for host in all_hosts():
+        if not (settings := host.server_settings(scope)):
+            continue
+        (path, name), wanted = settings, host.name in names
+        if path.suffix == ".toml":
+            table = template(f"hosts/{name}").strip() if wanted else None
+            merge = partial(text_blocks.merge_server, table)
+            in_toml.append(SharedFile(path, wanted=wanted, merge=merge, host=host))
+        else:
+            in_json.append(json_file(host, path, snippet(name), [SERVERS] if wanted else []))
+    return in_json + in_toml
+
+
+def _instructions(space: Workspace, manifest: Manifest) -> Iterator[SharedFile]:
+    body = template("hosts/instructions.md").strip()
+    for path, wanted in _instruction_files(space, manifest).items():
+        yield SharedFile(
+            path, wanted=wanted, merge=partial(text_blocks.merge, body if wanted else None)
+        )
+
+
+def _instruction_files(space: Workspace, manifest: Manifest) -> dict[Path, bool]:
+    """Every file that could hold our block, and whether it must for each host to read it once."""
+    scope, names = space.scope, manifest.choices.hosts
+    if scope.is_global:
+        return {
+            host.folder(scope) / host.user_instructions: host.name in names
+            for host in all_hosts()
+            if host.user_instructions
+        }
+    own = [name for host in all_hosts() for name in host.own_instructions]
+    files = {name: _target(space, scope.root / name) for name in (COMMON_INSTRUCTIONS, *own)}
+
+    def users_text(name: str) -> str | None:
+        return space.peek(files[name]) if _is_the_users(space, manifest, files[name]) else None
+
+    hosts = [
+        each for each in hosts_named(names) if "instructions" not in each.borrowed(scope, names)
+    ]
+    common_has_block = any(not host.own_instructions for host in hosts)
+    chosen = {
+        files[host.project_instructions(users_text, common_has_block=common_has_block)]
+        for host in hosts
+    }
+    return {file: file in chosen for file in files.values()}
+
+
+def _is_the_users(space: Workspace, manifest: Manifest, file: Path) -> bool:
+    """False also for a file that we made, and that still holds nothing but our block."""
+    text = space.peek(file)
+    was_blank = WHOLE_FILE in manifest.trace(space.scope.trace_key(file)).empty
+    is_ours = (
+        text.strip() and text_blocks.without_block(text) in ("", "\n", "\r\n") and not was_blank
+    )
+    return is_link(file) or (file.exists() and not is_ours)
+
+
+def _target(space: Workspace, file: Path) -> Path:
+    """Where git cannot make links, it checks one out as a file that holds the target's name."""
+    text = space.peek(file)
+    is_link = re.fullmatch(r"[\w./-]+\.md", text) and (file.parent / text).is_file()
+    return file.parent / text if is_link else file
