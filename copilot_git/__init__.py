@@ -10,7 +10,7 @@ from copilot_git.errors import Conflict, CopilotError, Invalid, NoStore, NotFoun
 
 if TYPE_CHECKING:
     from copilot_git.api import Project
-    from copilot_git.protocol.hud.statusline import Statusline
+    from copilot_git.statusline.line import Statusline
 
 __version__ = "0.1.0"
 __all__ = [
@@ -40,7 +40,7 @@ def __getattr__(name: str) -> "type[Project | Statusline]":
 
         return Project
     if name == "Statusline":
-        from copilot_git.protocol.hud.statusline import Statusline
+        from copilot_git.statusline.line import Statusline
 
         return Statusline
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

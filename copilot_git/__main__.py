@@ -21,10 +21,10 @@ def _run(arguments: list[str]) -> int:
 
         return run_hook(arguments[1], arguments[2:])
     if arguments[:1] == ["statusline"]:
-        from copilot_git.hooks import statusline
+        from copilot_git.statusline import command
 
-        if (options := statusline.plain_options(arguments[1:])) is not None:
-            statusline.print_and_exit(options)
+        if (options := command.plain_options(arguments[1:])) is not None:
+            command.print_and_exit(options)
     from copilot_git.cli.main import run
 
     return run(arguments)

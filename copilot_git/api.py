@@ -9,7 +9,8 @@ from pathlib import Path, PurePath
 from typing import Concatenate, ParamSpec, TypeVar
 
 from copilot_git.errors import Invalid
-from copilot_git.memory import initiatives, memories, recall
+from copilot_git.initiatives import initiatives
+from copilot_git.memory import memories, recall
 from copilot_git.reflect import completion
 from copilot_git.store.commit import Commit, commit
 from copilot_git.store.store import Store

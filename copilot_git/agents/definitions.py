@@ -3,6 +3,10 @@
 from dataclasses import dataclass, replace
 from hashlib import sha256
 
+from copilot_git.agents.extensions.candidates import candidates
+from copilot_git.agents.extensions.injection import Injection
+from copilot_git.agents.extensions.merging import has_section, merge_sections
+from copilot_git.agents.extensions.resolution import Extension, Resolved, extension_to_apply
 from copilot_git.agents.roster import (
     ALTERNATIVES,
     GENERALIST,
@@ -12,15 +16,11 @@ from copilot_git.agents.roster import (
 )
 from copilot_git.bundled import bundled
 from copilot_git.errors import Invalid
+from copilot_git.knowledge.declarations import Declaration
+from copilot_git.knowledge.manifest import OVERRIDE, agent_name
 from copilot_git.markdown.encoding import Unreadable
 from copilot_git.markdown.fences import with_fences_closed
 from copilot_git.markdown.header import load
-from copilot_git.skills.extensions.candidates import candidates
-from copilot_git.skills.extensions.injection import Injection
-from copilot_git.skills.extensions.merging import has_section, merge_sections
-from copilot_git.skills.extensions.resolution import Extension, Resolved, extension_to_apply
-from copilot_git.skills.knowledge.declarations import Declaration
-from copilot_git.skills.knowledge.manifest import OVERRIDE, agent_name
 from copilot_git.skills.roots import read_page
 from copilot_git.store.store import Store
 

@@ -10,12 +10,13 @@ from copilot_git.agents.definitions import (
     define_agent,
     unextended_agent,
 )
+from copilot_git.agents.extensions.resolution import APPLIED, Extension, list_extensions
 from copilot_git.agents.skill_sections import matched_skills, own_skills
 from copilot_git.agents.task_context import task_context
+from copilot_git.knowledge.manifest import OVERRIDE
+from copilot_git.patterns.pattern import learned_patterns
+from copilot_git.patterns.section import with_patterns
 from copilot_git.results import CamelCase
-from copilot_git.skills.extensions.resolution import APPLIED, Extension, list_extensions
-from copilot_git.skills.knowledge.manifest import OVERRIDE
-from copilot_git.skills.patterns import learned_patterns, with_patterns
 from copilot_git.store.store import Store
 
 _CHANGED = "Your instructions have changed since they were installed. Follow these instead."

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from copilot_git.bundled import bundled
 from copilot_git.errors import NotFound
-from copilot_git.skills.knowledge.manifest import AGENT_NAME
+from copilot_git.knowledge.manifest import AGENT_NAME
 
 GENERALIST = "me"
 # Every bundled agent, with the one nearest to its work.

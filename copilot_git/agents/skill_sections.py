@@ -6,12 +6,12 @@ from shlex import quote
 from typing import NamedTuple
 
 from copilot_git.agents.definitions import Definition
+from copilot_git.agents.extensions.extension import OPTIONAL
 from copilot_git.agents.task_context import TaskContext
 from copilot_git.errors import CopilotError
 from copilot_git.markdown.fences import with_fences_closed
 from copilot_git.skills.discovery import find_skill
 from copilot_git.skills.evaluation import MEDIUM, evaluate
-from copilot_git.skills.extensions.reading import OPTIONAL
 from copilot_git.skills.rendering import render_skill
 from copilot_git.store.store import Store
 

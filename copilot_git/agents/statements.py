@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from copilot_git.markdown.fences import marked_lines
-from copilot_git.skills.knowledge.sections import split_sections
+from copilot_git.markdown.sections import split_sections
 from copilot_git.store.record import Record
 
 _BULLET = re.compile(r"(?:[-*+]|\d{1,3}[.)])[ \t]+")

@@ -7,9 +7,9 @@ from copilot_git.agents.changed_files import changed_files
 from copilot_git.agents.statements import listed_in_metadata, statements
 from copilot_git.brief.fitting import Line, Section, Sections, fit
 from copilot_git.brief.memory_sections import Recollection
-from copilot_git.memory.current import current_initiative
 from copilot_git.memory.membership import memories_of
 from copilot_git.search.records import search
+from copilot_git.store.current_initiative import current_initiative
 from copilot_git.store.kinds import INITIATIVE, MEMORY, PRD, TASK, WORK_PRODUCT
 from copilot_git.store.record import Record
 from copilot_git.store.store import Store

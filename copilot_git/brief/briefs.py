@@ -6,9 +6,9 @@ from copilot_git.brief import progress_sections, task_sections
 from copilot_git.brief.fitting import Brief, Line, Sections, fit
 from copilot_git.brief.hook_check import has_hooks
 from copilot_git.errors import Invalid
-from copilot_git.memory.checkpoints import Standing, standing
-from copilot_git.memory.current import current_initiative, find_initiative
+from copilot_git.initiatives.checkpoints import Standing, standing
 from copilot_git.memory.membership import memories_of
+from copilot_git.store.current_initiative import current_initiative, find_initiative
 from copilot_git.store.kinds import INITIATIVE, MEMORY, STREAM
 from copilot_git.store.store import Store
 from copilot_git.tasks.board import Board

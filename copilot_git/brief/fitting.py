@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from copilot_git.brief.tokens import estimate_tokens, shortened
 from copilot_git.terminal import printable
+from copilot_git.text.tokens import estimate_tokens, shortened
 
 _Entry = TypeVar("_Entry")
 

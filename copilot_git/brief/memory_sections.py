@@ -3,24 +3,25 @@
 from collections.abc import Iterable, Sequence
 
 from copilot_git.brief.fitting import Line, Section
-from copilot_git.brief.tokens import shortened
 from copilot_git.memory.describing import content_of
 from copilot_git.memory.staleness import Staleness
-from copilot_git.skills.patterns import evidence_by_rule, pattern_of, pattern_records, with_evidence
+from copilot_git.patterns.pattern import (
+    pattern_of,
+    pattern_records,
+    ranked,
+)
 from copilot_git.store.kinds import PATTERN
 from copilot_git.store.record import Record
 from copilot_git.store.store import Store
 from copilot_git.store.superseding import superseded
+from copilot_git.text.tokens import shortened
 
 _NEWEST_LESSONS = 3
 _REASON_TOKENS = 16
 
 
 def patterns(store: Store, targets: Sequence[str] = ()) -> Section[Record]:
-    """The project's own first, then the most confident, the most repeated and the newest.
-
-    With `targets`, only theirs, in that order.
-    """
+    """All of them, or with `targets` only theirs, in that order."""
 
     def line(record: Record) -> Line:
         target = "" if record["target"] == "project" else f"({record['target']}) "
@@ -30,19 +31,9 @@ def patterns(store: Store, targets: Sequence[str] = ()) -> Section[Record]:
     found = [
         record
         for group in groups or [list(store.records.select(PATTERN))]
-        for record in _ranked(store, group)
+        for record in ranked(store, group)
     ]
     return Section("learned patterns", "Learned patterns:", f"ls {PATTERN.path}", found, line)
-
-
-def _ranked(store: Store, records: Iterable[Record]) -> list[Record]:
-    evidence = evidence_by_rule(store, records)
-
-    def rank(record: Record) -> tuple[bool, float, int]:
-        confidence = with_evidence(pattern_of(record), evidence[record]).confidence
-        return record["target"] == "project", confidence, len(evidence[record])
-
-    return sorted(evidence, key=rank)[::-1]
 
 
 class Recollection:

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from copilot_git.brief.fitting import Line, Section, Sections
-from copilot_git.memory.checkpoints import Standing
-from copilot_git.memory.current import is_active
+from copilot_git.initiatives.checkpoints import Standing
+from copilot_git.store.current_initiative import is_active
 from copilot_git.store.record import Record
 
 _COMMAND = "tc initiative get --mode full --json"

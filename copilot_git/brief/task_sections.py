@@ -1,8 +1,7 @@
 """The parts of a brief that offer work: what was paused, what is under way and what is ready."""
 
-from copilot_git.brief.automatic import automatic_checkpoint
 from copilot_git.brief.fitting import Line, Section
-from copilot_git.brief.tokens import shortened
+from copilot_git.initiatives.automatic_checkpoints import automatic_checkpoint
 from copilot_git.store import times
 from copilot_git.store.kinds import CHECKPOINT, INITIATIVE, TASK
 from copilot_git.store.record import Record
@@ -10,6 +9,7 @@ from copilot_git.store.store import Store
 from copilot_git.tasks.board import PAUSED, Board
 from copilot_git.tasks.leases import claim_entries
 from copilot_git.tasks.queries import ready_for
+from copilot_git.text.tokens import shortened
 
 _REASON_TOKENS = 16
 

@@ -4,8 +4,8 @@ import click
 
 from copilot_git.cli.command import App, command
 from copilot_git.cli.options import Id
+from copilot_git.initiatives.archive import Archiving, archive
 from copilot_git.store.kinds import INITIATIVE
-from copilot_git.tasks.archiving import Archiving, archive
 
 
 @command("archive", examples="tc archive\ntc archive INIT-q7x2pv --undo\ntc task list --all")

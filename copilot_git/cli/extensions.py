@@ -8,8 +8,8 @@ from copilot_git.cli import output
 from copilot_git.cli.command import App, group
 
 if TYPE_CHECKING:
-    from copilot_git.skills.extensions.resolution import Extension
-    from copilot_git.skills.extensions.status import KnowledgeStatus
+    from copilot_git.agents.extensions.resolution import Extension
+    from copilot_git.agents.extensions.status import KnowledgeStatus
 
 
 @group(examples="tc extension status\ntc extension get sd")
@@ -21,7 +21,7 @@ def extension() -> None:
 @click.option("--all", "include_inactive", is_flag=True, help="Also those that are not in force.")
 def list_(app: App, include_inactive: bool) -> None:
     """List each agent's extension, and whether it is applied."""
-    from copilot_git.skills.extensions.resolution import list_extensions
+    from copilot_git.agents.extensions.resolution import list_extensions
 
     app.show(list_extensions(app.store, include_inactive=include_inactive), _render_list)
 
@@ -30,7 +30,7 @@ def list_(app: App, include_inactive: bool) -> None:
 @click.argument("agent")
 def get(app: App, agent: str) -> None:
     """Show an agent's extension. `tc agent show` gives the agent with it applied."""
-    from copilot_git.skills.extensions.resolution import get_extension
+    from copilot_git.agents.extensions.resolution import get_extension
 
     def render(found: "Extension") -> None:
         facts = {
@@ -49,7 +49,7 @@ def get(app: App, agent: str) -> None:
 @extension.command(examples="tc extension status")
 def status(app: App) -> None:
     """Show the project's and the global knowledge repository, and all their extensions."""
-    from copilot_git.skills.extensions.status import knowledge_status
+    from copilot_git.agents.extensions.status import knowledge_status
 
     def render(found: "KnowledgeStatus") -> None:
         for title, tier in (("Project", found.project), ("Global", found.global_)):

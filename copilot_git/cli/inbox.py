@@ -15,7 +15,7 @@ _item_id = click.argument("reference", metavar="ID", type=Id(INBOX))
 @command(examples="tc memory inbox")
 def inbox(app: App) -> None:
     """List the proposed memories that wait to be filed."""
-    from copilot_git.reflect.proposals.inbox import InboxItem, list_inbox
+    from copilot_git.memory.inbox import InboxItem, list_inbox
 
     def render(items: list[InboxItem]) -> None:
         rows = ((each.id, each.confidence, f"{each.title}: {each.content}") for each in items)
@@ -30,7 +30,7 @@ def inbox(app: App) -> None:
 @click.option("--title", help="A new title, or that of the memory which it should join.")
 def file(app: App, **given: Any) -> None:
     """File an inbox item as a memory."""
-    from copilot_git.reflect.proposals.inbox import FiledMemory, file_item
+    from copilot_git.memory.inbox import FiledMemory, file_item
 
     def render(filed: FiledMemory) -> str:
         verb = "Added to" if filed.merged else "Filed as"
@@ -43,7 +43,7 @@ def file(app: App, **given: Any) -> None:
 @_item_id
 def discard(app: App, reference: str) -> None:
     """Delete an inbox item."""
-    from copilot_git.reflect.proposals.inbox import discard_item
+    from copilot_git.memory.inbox import discard_item
 
     app.show(discard_item(app.store, reference), lambda gone: f"Discarded {gone.id}: {gone.title}")
 

@@ -9,8 +9,8 @@ from copilot_git.cli import output
 from copilot_git.cli.command import App, group
 from copilot_git.cli.options import Id, OneOf, file_option, text_or_file
 from copilot_git.cli.resume import budget_option, mode_option
-from copilot_git.memory import initiatives
-from copilot_git.memory.initiatives import Initiative
+from copilot_git.initiatives import initiatives
+from copilot_git.initiatives.initiatives import Initiative
 from copilot_git.store.kinds import INITIATIVE, INITIATIVE_STATUS, PRD
 
 _initiative_id = click.argument("reference", metavar="[ID]", type=Id(INITIATIVE), required=False)

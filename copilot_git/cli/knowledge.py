@@ -10,8 +10,8 @@ from copilot_git.cli.command import App, group
 from copilot_git.cli.options import limit_option
 
 if TYPE_CHECKING:
-    from copilot_git.skills.knowledge.creating import KnowledgeSetup
-    from copilot_git.skills.knowledge.search import KnowledgeHit
+    from copilot_git.knowledge.new_repository import KnowledgeSetup
+    from copilot_git.knowledge.search import KnowledgeHit
 
 _source_option = click.option(
     "--source", type=click.Choice(["project", "global"]), help="Only this repository."
@@ -36,7 +36,7 @@ def knowledge() -> None:
 @click.option("--description", help="One line on what it holds.")
 def init(app: App, path: Path | None, **given: Any) -> None:
     """Start a knowledge repository, by default in docs/shared. Safe to repeat."""
-    from copilot_git.skills.knowledge.creating import init_knowledge
+    from copilot_git.knowledge.new_repository import init_knowledge
 
     def render(setup: "KnowledgeSetup") -> str:
         state = "Created a" if setup.created else "There is already a"
@@ -58,7 +58,7 @@ def init(app: App, path: Path | None, **given: Any) -> None:
 @limit_option(5)
 def search(app: App, query: tuple[str, ...], **given: Any) -> None:
     """Search the project's knowledge repository and the global one."""
-    from copilot_git.skills.knowledge.search import search_knowledge
+    from copilot_git.knowledge.search import search_knowledge
 
     def render(hits: list["KnowledgeHit"]) -> None:
         for hit in hits:
@@ -76,7 +76,7 @@ def search(app: App, query: tuple[str, ...], **given: Any) -> None:
 @_source_option
 def get(app: App, path: str, source: str | None) -> None:
     """Print a document: the project's, or else the global one."""
-    from copilot_git.skills.knowledge.documents import get_knowledge
+    from copilot_git.knowledge.documents import get_knowledge
 
     found = get_knowledge(app.store, path, source=source)
     app.show(found, lambda found: found.content.removesuffix("\n"))

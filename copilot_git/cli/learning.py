@@ -7,7 +7,7 @@ import click
 from copilot_git.cli import output
 
 if TYPE_CHECKING:
-    from copilot_git.reflect.learning.planning import Change
+    from copilot_git.reflect.changes import Change
 
 _DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 

@@ -13,10 +13,10 @@ from copilot_git.errors import Conflict
 from copilot_git.store.kinds import STREAM
 
 if TYPE_CHECKING:
-    from copilot_git.protocol.orchestration.generating import Generated
-    from copilot_git.protocol.orchestration.merging import Merged
-    from copilot_git.protocol.orchestration.starting import Started
-    from copilot_git.protocol.orchestration.survey import StreamState
+    from copilot_git.orchestration.generating import Generated
+    from copilot_git.orchestration.merge import Merged
+    from copilot_git.orchestration.start import Started
+    from copilot_git.orchestration.survey import StreamState
 
 _streams = click.argument("references", metavar="[STREAM]...", type=Id(STREAM), nargs=-1)
 
@@ -50,7 +50,7 @@ def generate(app: App, plan: str | None, file: str | None) -> None:
 
     A dependency is a streamId, or a task's id or title. A task may have id, agent and priority.
     """
-    from copilot_git.protocol.orchestration import generating
+    from copilot_git.orchestration import generating
 
     if not (file or plan) and sys.stdin.isatty():
         raise click.UsageError("Give the plan as FILE, or on stdin.", click.get_current_context())
@@ -67,7 +67,7 @@ def start(app: App, references: tuple[str, ...], commit: bool, allow_overlap: bo
 
     They start from the branch that is checked out here. Repeat it after a merge.
     """
-    from copilot_git.protocol.orchestration.starting import PlanNotCommitted, start_streams
+    from copilot_git.orchestration.start import PlanNotCommitted, start_streams
 
     try:
         done = start_streams(app.store, references, commit_plan=commit, allow_overlap=allow_overlap)
@@ -83,7 +83,7 @@ def start(app: App, references: tuple[str, ...], commit: bool, allow_overlap: bo
 @_streams
 def status(app: App, references: tuple[str, ...]) -> None:
     """Show each stream as its own worktree has it now, committed or not."""
-    from copilot_git.protocol.orchestration.survey import stream_states
+    from copilot_git.orchestration.survey import stream_states
 
     app.show(stream_states(app.store, references), _states)
 
@@ -97,7 +97,7 @@ def merge(app: App, references: tuple[str, ...], keep: bool) -> None:
     A stream that conflicts changes nothing, and stops the run with exit code 3. A merged stream's
     worktree is removed, unless it has unsaved work.
     """
-    from copilot_git.protocol.orchestration.merging import merge_streams
+    from copilot_git.orchestration.merge import merge_streams
 
     done = merge_streams(app.store, references, keep=keep)
     app.show(done, _merged)

@@ -4,10 +4,10 @@ from typing import Any
 
 import click
 
-from copilot_git.brief import pausing
 from copilot_git.cli import output
 from copilot_git.cli.command import App, command
 from copilot_git.cli.options import file_option, text_or_file
+from copilot_git.initiatives import pauses
 
 
 @command(
@@ -28,7 +28,7 @@ def pause(
 ) -> None:
     """Write a checkpoint, and pause the tasks claimed in this worktree."""
 
-    def render(made: pausing.Pause) -> None:
+    def render(made: pauses.Pause) -> None:
         facts = {"Tasks": made.paused_tasks or "none was claimed here", "Checkpoint": made.path}
         output.details(f"Paused: {made.reason}", {**facts, "Expires": made.expires[:10]})
         output.line("\nCome back with `tc resume`. To hand the work to a teammate:")
@@ -36,4 +36,4 @@ def pause(
             output.line(f"  {number}. {step}")
 
     summary = text_or_file(summary, file)
-    app.show(pausing.pause(app.store, " ".join(reason), summary=summary, **given), render)
+    app.show(pauses.pause(app.store, " ".join(reason), summary=summary, **given), render)

@@ -6,7 +6,7 @@ import click
 
 from copilot_git.cli import output
 from copilot_git.cli.command import App, command
-from copilot_git.protocol.project_map.writing import write_map
+from copilot_git.project_map.map_file import write_map
 
 
 @command("map", examples="tc map\ntc map --refresh")

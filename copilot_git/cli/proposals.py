@@ -9,7 +9,7 @@ from copilot_git.cli.command import App, command
 from copilot_git.cli.options import required_text
 
 if TYPE_CHECKING:
-    from copilot_git.reflect.proposals.applying import Reflection
+    from copilot_git.memory.proposals import Reflection
 
 _COLOURS = {"create": "green", "update": "cyan", "inbox": "cyan", "drop": "yellow"}
 
@@ -30,7 +30,7 @@ def proposals(app: App, file: str, apply: bool) -> None:
     "inbox": true. One below confidence 0.6 is dropped, unless it is for the inbox. A FILE of -
     is stdin.
     """
-    from copilot_git.reflect.proposals.applying import reflect_proposals
+    from copilot_git.memory.proposals import reflect_proposals
 
     app.show(reflect_proposals(app.store, required_text(None, file, "FILE"), apply=apply), _render)
 

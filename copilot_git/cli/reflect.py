@@ -11,10 +11,10 @@ from copilot_git.cli.proposals import proposals
 from copilot_git.cli.reflect_session import session
 
 if TYPE_CHECKING:
-    from copilot_git.reflect.learning.digest import Digest
-    from copilot_git.reflect.learning.folding import Folding
-    from copilot_git.reflect.learning.undoing import Undone
-    from copilot_git.reflect.sessions.switch import Status
+    from copilot_git.reflect.digest import Digest
+    from copilot_git.reflect.fold import Folding
+    from copilot_git.reflect.switch import Status
+    from copilot_git.reflect.undo import Undone
 
 
 @group(examples="tc reflect session transcript.jsonl\ntc reflect status")
@@ -28,7 +28,7 @@ reflect.add_command(session)
 @reflect.command(examples="tc reflect on")
 def on(app: App) -> None:
     """Apply medium and low proposals without asking, in this clone only."""
-    from copilot_git.reflect.sessions.switch import set_enabled
+    from copilot_git.reflect.switch import set_enabled
 
     app.show(set_enabled(app.store, True), _switch_line)
 
@@ -36,7 +36,7 @@ def on(app: App) -> None:
 @reflect.command(examples="tc reflect off")
 def off(app: App) -> None:
     """Apply nothing without asking."""
-    from copilot_git.reflect.sessions.switch import set_enabled
+    from copilot_git.reflect.switch import set_enabled
 
     app.show(set_enabled(app.store, False), _switch_line)
 
@@ -44,7 +44,7 @@ def off(app: App) -> None:
 @reflect.command("status", examples="tc reflect status")
 def status_command(app: App) -> None:
     """Show the switch, what waits for review, and what was last applied automatically."""
-    from copilot_git.reflect.sessions.switch import status
+    from copilot_git.reflect.switch import status
 
     def render(found: "Status") -> None:
         counts = [f"{count} {name}" for name, count in found.corrections.items() if count]
@@ -68,7 +68,7 @@ def _switch_line(found: "Status") -> str:
 @commit_option
 def undo_command(app: App, reference: str | None, commit: bool) -> None:
     """Take back what was last learned, or the correction or pattern with this id."""
-    from copilot_git.reflect.learning.undoing import undo
+    from copilot_git.reflect.undo import undo
 
     def render(undone: "Undone") -> None:
         for rule in undone.rules:
@@ -82,7 +82,7 @@ def undo_command(app: App, reference: str | None, commit: bool) -> None:
 @click.option("--days", type=float, default=3, help="The period; 3 by default.")
 def digest_command(app: App, days: float) -> None:
     """Show what was learned lately, and which patterns had to be repeated."""
-    from copilot_git.reflect.learning.digest import digest
+    from copilot_git.reflect.digest import digest
 
     def render(found: "Digest") -> None:
         headers = ("ID", "Target", "Repeats", "Pattern")
@@ -102,7 +102,7 @@ def digest_command(app: App, days: float) -> None:
 @click.option("--dry-run", is_flag=True, help="Only show the diffs.")
 def fold_command(app: App, skills: tuple[str, ...], dry_run: bool) -> None:
     """Write learned patterns into the project's own SKILL.md files, for hosts without hooks."""
-    from copilot_git.reflect.learning.folding import fold
+    from copilot_git.reflect.fold import fold
 
     def render(done: "Folding") -> str:
         for each in done.folded:

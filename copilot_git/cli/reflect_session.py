@@ -11,7 +11,7 @@ from copilot_git.cli.command import App, command
 from copilot_git.cli.learning import commit_option, on_conflict_option, show_change, show_commit
 
 if TYPE_CHECKING:
-    from copilot_git.reflect.sessions.reflecting import Decisions, Proposal, Reflection
+    from copilot_git.reflect.session import Decisions, Proposal, Reflection
 
 _OPEN = ("pending", "approved")
 
@@ -47,7 +47,7 @@ def session(
 
     TRANSCRIPT is a Claude Code transcript or its session id; by default, this project's newest.
     """
-    from copilot_git.reflect.sessions.reflecting import Decisions, decide, propose
+    from copilot_git.reflect.session import Decisions, decide, propose
 
     decided = bool(accept or reject or edit)
     if dry_run and decided:
@@ -89,7 +89,7 @@ def _render(reflection: "Reflection") -> None:
 def _review(app: App, one: "Reflection", given: "Decisions", commit: bool) -> None:
     """Asks again after an edit or a conflict, so that what is accepted has been seen."""
     from copilot_git.reflect.corrections.reviewing import route_correction, update_correction
-    from copilot_git.reflect.sessions.reflecting import decide
+    from copilot_git.reflect.session import decide
 
     proposal: Proposal = one.proposals[0]
     change = route_correction(app.store, proposal.id).change

@@ -42,8 +42,8 @@ def route_request(
     default: str | None = None,
     **flags: bool,
 ) -> "Route":
+    from copilot_git.knowledge.manifest import agent_name
     from copilot_git.protocol.routing.route import route
-    from copilot_git.skills.knowledge.manifest import agent_name
 
     request = required_text(" ".join(text) if text else default, file, "TEXT")
     given = [name.replace("_", "-") for name, is_set in flags.items() if is_set]

@@ -23,7 +23,7 @@ def statusline(app: App, **given: Any) -> None:
 
     Reads the host's JSON on stdin. What cannot be known at once is left out.
     """
-    from copilot_git.hooks.statusline import current
+    from copilot_git.statusline.command import current
 
     line = current(**given)
     line.colour &= not app.as_json

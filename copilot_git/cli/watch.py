@@ -32,7 +32,7 @@ def watch(app: App, refresh: float, compact: bool, stream: str | None) -> None:
     from rich.console import Console
 
     from copilot_git.cli.watch_board import as_text, board
-    from copilot_git.protocol.orchestration.overview import overview
+    from copilot_git.orchestration.overview import overview
 
     seen, console = overview(app.store, stream), Console(highlight=False)
     if app.as_json or not sys.stdout.isatty() or console.is_dumb_terminal:

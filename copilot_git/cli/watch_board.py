@@ -8,8 +8,8 @@ from rich.text import Text
 
 from copilot_git.cli.orchestrate import remark, tally
 from copilot_git.cli.output import STATUS_COLOURS
-from copilot_git.protocol.orchestration.overview import Overview
-from copilot_git.protocol.orchestration.progress import percent_done
+from copilot_git.orchestration.overview import Overview
+from copilot_git.orchestration.progress import percent_done
 from copilot_git.terminal import printable
 
 _BAR_CELLS = 16

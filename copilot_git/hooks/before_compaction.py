@@ -1,8 +1,8 @@
 """Saves an automatic checkpoint, which the brief shows after the compaction."""
 
-from copilot_git.brief.automatic import save_automatic_checkpoint
 from copilot_git.hooks.place import find_place
 from copilot_git.hosts.events import Event
+from copilot_git.initiatives.automatic_checkpoints import save_automatic_checkpoint
 
 
 def answer(event: Event) -> None:

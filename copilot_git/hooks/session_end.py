@@ -10,7 +10,7 @@ def answer(event: Event) -> None:
     place = find_place(event.cwd) if os.path.isfile(event.transcript) else None
     if not place:
         return
-    from copilot_git.reflect.sessions.automatic import reflect_automatically
+    from copilot_git.reflect.automatic import reflect_automatically
 
     with place.open_store() as store:
         reflect_automatically(store, event.transcript)

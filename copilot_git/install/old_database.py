@@ -3,9 +3,9 @@
 from collections.abc import Callable
 
 from copilot_git.git import index
+from copilot_git.git.exclude_file import exclude
 from copilot_git.git.repository import Repository
 from copilot_git.git.run import git
-from copilot_git.install.exclude_file import exclude
 from copilot_git.store.kinds import STORE_FOLDER
 from copilot_git.store.visibility import OLD_DATABASE, OLD_TASK_DATA
 

@@ -4,8 +4,8 @@ import json
 from bisect import bisect_left
 from typing import Any
 
-from copilot_git.brief.tokens import estimate_tokens
 from copilot_git.terminal import printable_json
+from copilot_git.text.tokens import estimate_tokens
 
 # No text has fewer tokens than one for this many characters, so the rest need not be looked at.
 _CHARACTERS_A_TOKEN = 4

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from copilot_git.memory.current import current_initiative
 from copilot_git.results import CamelCase
+from copilot_git.store.current_initiative import current_initiative
 from copilot_git.store.kinds import CHECKPOINT, INITIATIVE, MEMORY
 from copilot_git.store.store import Store
 

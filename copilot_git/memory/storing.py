@@ -4,10 +4,10 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from copilot_git.memory.current import current_initiative
 from copilot_git.memory.describing import content_of
 from copilot_git.memory.editing import check_content, check_improvement, with_links
 from copilot_git.memory.membership import adopt
+from copilot_git.store.current_initiative import current_initiative
 from copilot_git.store.kinds import INITIATIVE, MEMORY
 from copilot_git.store.record import Record
 from copilot_git.store.store import Store

@@ -12,9 +12,9 @@ from weakref import WeakKeyDictionary
 
 from copilot_git import __version__
 from copilot_git.files import read_checked, write_checked
+from copilot_git.knowledge.manifest import DeclaredSkill
 from copilot_git.markdown.encoding import Unreadable
 from copilot_git.skills.index_file import INDEX_FILE, SkillIndex, body_files, read_index
-from copilot_git.skills.knowledge.manifest import DeclaredSkill
 from copilot_git.skills.roots import (
     SKILL_FILE,
     Root,

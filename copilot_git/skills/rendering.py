@@ -7,15 +7,11 @@ from dataclasses import dataclass, field
 from copilot_git.errors import Invalid, NotFound
 from copilot_git.files import write_atomically
 from copilot_git.markdown.encoding import Unreadable
+from copilot_git.patterns.pattern import LearnedPattern, learned_patterns
+from copilot_git.patterns.section import raised_version, with_patterns
 from copilot_git.results import IF_SET
 from copilot_git.skills.includes import expand_includes
 from copilot_git.skills.index_file import SOURCE_VARIABLE, kept_copy
-from copilot_git.skills.patterns import (
-    LearnedPattern,
-    learned_patterns,
-    raised_version,
-    with_patterns,
-)
 from copilot_git.skills.roots import SKILL_FILE, read_page
 from copilot_git.skills.skill import Skill
 from copilot_git.store.store import Store

@@ -4,8 +4,8 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from copilot_git.memory.current import current_initiative_id
 from copilot_git.store import ids
+from copilot_git.store.current_initiative import current_initiative_id
 from copilot_git.store.fields import those_given
 from copilot_git.store.kinds import KINDS, TASK
 from copilot_git.store.record import Record

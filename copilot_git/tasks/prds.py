@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from copilot_git.memory.current import current_initiative_id
+from copilot_git.store.current_initiative import current_initiative_id
 from copilot_git.store.fields import those_given
 from copilot_git.store.kinds import PRD
 from copilot_git.store.record import Record

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from copilot_git.errors import Invalid
-from copilot_git.memory.current import current_initiative_id
+from copilot_git.store.current_initiative import current_initiative_id
 from copilot_git.store.fields import those_given
 from copilot_git.store.kinds import PRD, STREAM
 from copilot_git.store.record import Record

@@ -13,7 +13,7 @@ import tracemalloc
 from pathlib import Path
 
 from copilot_git.hosts.turns import Typed
-from copilot_git.reflect.sessions.transcript import read_turns
+from copilot_git.reflect.transcript import read_turns
 from tests.reflect.labelled import SETS, score
 
 COLD = """

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from copilot_git.brief.tokens import estimate_tokens
+from copilot_git.text.tokens import estimate_tokens
 from tests.memory.notes import CODE, store
 
 TEXTS = {

@@ -3,7 +3,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from copilot_git.brief.automatic import save_automatic_checkpoint
+from copilot_git.initiatives.automatic_checkpoints import save_automatic_checkpoint
 from copilot_git.store.store import Store
 from tests.projects import made_up_aws_key
 

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from copilot_git.brief.tokens import estimate_tokens
 from copilot_git.mcp.cutting import encoded, fitted
+from copilot_git.text.tokens import estimate_tokens
 from tests.skills.files import own_skill
 
 TEXTS = {"latin": "All work, no play. ", "cjk": "支払いは夜間に処理", "emoji": '🧾"\\\n\x1b'}

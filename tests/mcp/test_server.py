@@ -1,8 +1,8 @@
 import pytest
 from mcp import MCPError
 
-from copilot_git.brief.tokens import estimate_tokens
 from copilot_git.mcp.cutting import encoded
+from copilot_git.text.tokens import estimate_tokens
 from tests.mcp.client import connected
 
 SAMPLES = {"string": "x", "array": ["x"]}

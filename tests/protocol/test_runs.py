@@ -3,10 +3,10 @@ import re
 
 import pytest
 
-from copilot_git.brief.tokens import estimate_tokens
 from copilot_git.bundled import bundled
 from copilot_git.protocol.routing.chains import AGENTS
 from copilot_git.protocol.runs.plan import Stage
+from copilot_git.text.tokens import estimate_tokens
 from tests.projects import made_up_aws_key
 
 

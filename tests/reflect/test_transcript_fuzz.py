@@ -5,7 +5,7 @@ import pytest
 
 from copilot_git.errors import Invalid
 from copilot_git.hosts.turns import Typed
-from copilot_git.reflect.sessions.transcript import read_turns
+from copilot_git.reflect.transcript import read_turns
 from tests.reflect.conversations import launch, reflect, reply, typed
 
 COMMAND = "<command-name>/review</command-name><command-args>Never guess</command-args>"

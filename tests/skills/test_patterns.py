@@ -1,11 +1,7 @@
 import pytest
 
-from copilot_git.skills.patterns import (
-    LearnedPattern,
-    learned_patterns,
-    raised_version,
-    with_patterns,
-)
+from copilot_git.patterns.pattern import LearnedPattern, learned_patterns
+from copilot_git.patterns.section import raised_version, with_patterns
 from copilot_git.store.kinds import PATTERN
 from copilot_git.store.store import Store
 from tests.skills.files import own_skill

@@ -5,10 +5,11 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator
 
 from copilot_git.brief import briefs
+from copilot_git.initiatives import initiatives, slimming
+from copilot_git.initiatives.initiatives import Initiative
 from copilot_git.mcp.replies import REPLY_TOKENS
 from copilot_git.mcp.tool import AS_LIST, Count, Texts, one_of, tool
-from copilot_git.memory import current, initiatives, slimming
-from copilot_git.memory.initiatives import Initiative
+from copilot_git.store import current_initiative as current
 from copilot_git.store.kinds import INITIATIVE_STATUS
 from copilot_git.store.store import Store
 

@@ -2,11 +2,11 @@
 
 from typing import Any
 
+from copilot_git.agents.extensions import resolution, status
+from copilot_git.knowledge import documents
 from copilot_git.mcp.replies import Excerpt
 from copilot_git.mcp.tool import Count, tool
 from copilot_git.results import to_json
-from copilot_git.skills.extensions import resolution, status
-from copilot_git.skills.knowledge import documents
 from copilot_git.store.store import Store
 
 
@@ -20,7 +20,7 @@ def knowledge_search(
 ) -> list[Any]:
     """Search the documents that the team shares between projects."""
     # It loads numpy, which would slow the server's start.
-    from copilot_git.skills.knowledge.search import search_knowledge
+    from copilot_git.knowledge.search import search_knowledge
 
     return search_knowledge(
         store, query, limit=limit, directory=directory, include_content=include_content

@@ -9,10 +9,10 @@ from typing import NamedTuple
 from copilot_git.git.repository import Repository
 from copilot_git.git.run import git, nul_split
 from copilot_git.git.status import status
-from copilot_git.protocol.planned_files import matcher, planned_files
 from copilot_git.store.kinds import STORE_FOLDER, WORK_PRODUCT
 from copilot_git.store.record import Record
 from copilot_git.store.store import Store
+from copilot_git.tasks.planned_files import matcher, planned_files
 
 
 class Changes(NamedTuple):

@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from itertools import takewhile
 
+from copilot_git.knowledge.manifest import agent_name
 from copilot_git.phrasing import first_few
 from copilot_git.protocol.preflight import changes
 from copilot_git.protocol.preflight.changes import Changes
 from copilot_git.protocol.preflight.environment import check_environment
 from copilot_git.protocol.preflight.finding import Finding
 from copilot_git.protocol.runs.history import replay
-from copilot_git.skills.knowledge.manifest import agent_name
 from copilot_git.store.kinds import TASK
 from copilot_git.store.record import Record
 from copilot_git.store.store import Store

@@ -8,8 +8,8 @@ from pathlib import Path
 from copilot_git.hosts import all_hosts
 from copilot_git.markdown.encoding import Unreadable
 from copilot_git.phrasing import first_few
-from copilot_git.protocol import manifests
-from copilot_git.protocol.manifests import Manifest
+from copilot_git.project_map import manifests
+from copilot_git.project_map.manifests import Manifest
 from copilot_git.protocol.preflight.finding import Finding
 
 _HOST_SETTINGS = [file for host in all_hosts() for file in host.checked_settings]

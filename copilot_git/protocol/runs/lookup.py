@@ -1,8 +1,8 @@
 """Finds runs, and the work products and tasks that belong to one."""
 
 from copilot_git.errors import AmbiguousId, NotFound
+from copilot_git.knowledge.manifest import agent_name
 from copilot_git.protocol.runs.history import ACTION, Position, replay
-from copilot_git.skills.knowledge.manifest import agent_name
 from copilot_git.store import ids
 from copilot_git.store.fields import fold
 from copilot_git.store.kinds import EVENT, TASK, WORK_PRODUCT

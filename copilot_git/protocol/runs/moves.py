@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from copilot_git.errors import Conflict, Invalid
+from copilot_git.knowledge.manifest import agent_name
 from copilot_git.protocol.routing.route import Route
 from copilot_git.protocol.runs import lookup
 from copilot_git.protocol.runs.history import ACTION, Position, read_move, replay
@@ -20,7 +21,6 @@ from copilot_git.protocol.runs.status import (
 from copilot_git.protocol.runs.trace import trace_specifications
 from copilot_git.reflect.completion import after_completion
 from copilot_git.results import to_json
-from copilot_git.skills.knowledge.manifest import agent_name
 from copilot_git.store.kinds import TASK
 from copilot_git.store.reading import title_from
 from copilot_git.store.record import Record

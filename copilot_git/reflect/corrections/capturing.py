@@ -118,7 +118,7 @@ def capture(store: "Store", correction: Correction) -> Correction:
 
 def earlier(correction: Correction, others: list[Correction]) -> Correction | None:
     """The same correction if it is kept already, or else a rejected one that says the same."""
-    from copilot_git.reflect.learning.comparing import repeats
+    from copilot_git.patterns.comparison import repeats
 
     if itself := next((each for each in others if each.id == correction.id), None):
         return None if itself.status == EXPIRED else itself
@@ -139,7 +139,7 @@ def _unread(signal: Signal) -> Signal:
 
 def _routed(correction: Correction, agent: str | None, task: str | None) -> Correction:
     if agent and agent.strip():
-        from copilot_git.skills.knowledge.manifest import agent_name
+        from copilot_git.knowledge.manifest import agent_name
 
         name = agent_name(agent)
         return replace(correction, target=AGENT, target_id=name, agent_id=name, task_id=task)

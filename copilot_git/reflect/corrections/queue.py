@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from copilot_git.errors import AmbiguousId, Invalid, NotFound
+from copilot_git.knowledge.manifest import agent_name
 from copilot_git.reflect.corrections.correction import (
     AGENT,
     EXPIRED,
@@ -14,7 +15,6 @@ from copilot_git.reflect.corrections.correction import (
     loaded,
     shown,
 )
-from copilot_git.skills.knowledge.manifest import agent_name
 from copilot_git.store import times
 from copilot_git.store.fields import Choice
 from copilot_git.store.store import Store

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from copilot_git.errors import Conflict, Invalid
+from copilot_git.reflect.changes import Change, Planner
 from copilot_git.reflect.corrections import queue
 from copilot_git.reflect.corrections.correction import (
     AGENT,
@@ -16,9 +17,8 @@ from copilot_git.reflect.corrections.correction import (
     TARGET,
     Correction,
 )
-from copilot_git.reflect.learning.applying import learn
-from copilot_git.reflect.learning.planning import Change, Planner
-from copilot_git.reflect.learning.targets import named_target
+from copilot_git.reflect.learn import learn
+from copilot_git.reflect.targets import named_target
 from copilot_git.results import CamelCase
 from copilot_git.store import times
 from copilot_git.store.store import Store

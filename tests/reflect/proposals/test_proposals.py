@@ -4,7 +4,7 @@ from urllib.parse import unquote
 
 import pytest
 
-from copilot_git.reflect.proposals.reading import KIND
+from copilot_git.memory.proposal_format import KIND
 from tests.projects import made_up_aws_key
 
 DANA = {"title": "Dana Ortiz", "kind": "person", "body": "Leads billing.", "aliases": ["Dana"]}

@@ -1,7 +1,7 @@
 import pytest
 
-from copilot_git.skills.extensions.merging import merge_sections
-from copilot_git.skills.knowledge.sections import split_sections
+from copilot_git.agents.extensions.merging import merge_sections
+from copilot_git.markdown.sections import split_sections
 
 BASE = (
     "# Agent\n\nIntro.\n\n## Workflow\nOld steps.\n\n### Detail\nOld detail.\n\n## Routing\nTo qa."

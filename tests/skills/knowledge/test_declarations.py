@@ -1,4 +1,4 @@
-from copilot_git.skills.knowledge.declarations import parse_json
+from copilot_git.knowledge.declarations import parse_json
 
 TEXT = rb"""
 {"note": "a \" { and \"key\": in text \\",

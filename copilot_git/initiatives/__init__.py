@@ -1,0 +1,1 @@
+"""Initiatives, with their checkpoints, pauses and archiving."""

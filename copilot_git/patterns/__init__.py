@@ -1,0 +1,1 @@
+"""Learned patterns: the rules that a team has taught its agents."""

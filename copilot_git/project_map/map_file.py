@@ -1,0 +1,88 @@
+"""Writes the map. A refresh replaces what lies between two markers, and no other byte."""
+
+import os
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from copilot_git.errors import Conflict, Invalid
+from copilot_git.files import write_atomically
+from copilot_git.git import index
+from copilot_git.git import repository as repositories
+from copilot_git.links import is_link
+from copilot_git.markdown import blocks
+from copilot_git.markdown.encoding import RAW_BYTES, Unreadable, decode
+from copilot_git.markdown.page import conflict_line
+from copilot_git.project_map.sections import render
+from copilot_git.project_map.survey import Package, survey
+from copilot_git.store.kinds import STORE_FOLDER
+
+MAP_FILE = "PROJECT_MAP.md"
+_BEGIN = "<!-- tc map: begin. `tc map --refresh` rewrites this part; put notes outside it. -->"
+_END = "<!-- tc map: end -->"
+_BLOCK = blocks.Markers(
+    r"(?ms)^<!-- tc map: begin\b(?:(?!^<!-- tc map: begin\b).)*?^<!-- tc map: end -->"
+)
+_NOTES = "## Architecture Notes\n\n<!-- Yours: a refresh keeps all that is written here. -->\n"
+
+
+@dataclass(frozen=True)
+class ProjectMap:
+    """`status` is `created`, `refreshed` or `unchanged`."""
+
+    path: str
+    status: str
+    files: int
+    stack: list[Package]
+    configuration: list[str]
+    documentation: list[str]
+    entry_points: list[str]
+
+
+def write_map(folder: Path, *, refresh: bool = False, warn: Callable[[str], None]) -> ProjectMap:
+    """Maps the repository that holds `folder`. It needs no store."""
+    root = repositories.require(folder).root
+    file = root / MAP_FILE
+    if os.path.lexists(file) and not refresh:
+        raise Conflict(f"{MAP_FILE} exists; add --refresh to update it, which keeps your notes")
+    if is_link(file):
+        raise Invalid(f"{MAP_FILE} is a symbolic link; replace it with a file, or remove it")
+    tracked = index.tracked(root)
+    paths = [
+        each for each in tracked if each != MAP_FILE and not each.startswith(f"{STORE_FOLDER}/")
+    ]
+    if not paths:
+        warn("git tracks no files yet; `git add` them, then run `tc map --refresh`")
+    found = survey(root, paths, warn)
+    block = f"{_BEGIN}\n\n{render(found, paths)}\n{_END}"
+    before = file.read_bytes() if file.exists() else None
+    after = _refreshed(before, block, warn) if before else _new(block).encode()
+    if after != before:
+        write_atomically(file, after)
+    status = "created" if before is None else "unchanged" if after == before else "refreshed"
+    key_files = (found.configuration, found.documentation, found.entry_points)
+    return ProjectMap(MAP_FILE, status, len(paths), found.stack, *key_files)
+
+
+def _new(block: str) -> str:
+    return f"# Project Map\n\n{block}\n\n{_NOTES}"
+
+
+def _refreshed(before: bytes, block: str, warn: Callable[[str], None]) -> bytes:
+    try:
+        text, encoding = decode(before)
+    except Unreadable:
+        # The markers are ASCII, so notes in an unknown code page can be carried as bytes.
+        text, encoding = RAW_BYTES.decode(before), RAW_BYTES
+    if conflict_line(_BLOCK.remove(text)):
+        raise Conflict(f"{MAP_FILE} has a merge conflict in its notes; resolve it first")
+    newline = "\r\n" if text.partition("\n")[0].endswith("\r") else "\n"
+    # A path that the notes' code page cannot hold gets a "?", so that their bytes stay.
+    block = block.encode(encoding.codec, "replace").decode(encoding.codec)
+    if found := _BLOCK.find(text):
+        return encoding.encode(blocks.replace(found, block, newline=newline))
+    warn(f"{MAP_FILE} has no part marked as generated, so one was added and the rest kept")
+    notes = re.search(r"(?mi)^#+ *Architecture Notes", text)
+    at, block = (notes.start(), f"{block}\n\n") if notes else (len(text), f"\n\n{block}\n")
+    return encoding.encode(blocks.insert(text, at, block, newline=newline))

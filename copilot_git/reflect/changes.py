@@ -1,0 +1,185 @@
+"""Works out what a correction would change, and shows it as a diff. Nothing is written."""
+
+from dataclasses import dataclass, replace
+from difflib import unified_diff
+from functools import cached_property
+
+from copilot_git.errors import Invalid, NotFound
+from copilot_git.patterns.comparison import contradicts, repeats
+from copilot_git.patterns.pattern import (
+    HIGH,
+    LEVELS,
+    LOW,
+    MEDIUM,
+    Evidence,
+    LearnedPattern,
+    evidence_of,
+    pattern_of,
+    pattern_records,
+    patterns_from,
+)
+from copilot_git.reflect.corrections.correction import APPLIED, PROJECT, REJECTED, Correction
+from copilot_git.reflect.corrections.queue import every_correction
+from copilot_git.reflect.detection.cues import APPROVAL
+from copilot_git.reflect.targets import Target, is_frozen, named_target, rendered
+from copilot_git.results import CamelCase
+from copilot_git.store.kinds import PATTERN
+from copilot_git.store.record import Record
+from copilot_git.store.store import Store
+
+CREATE, EVIDENCE, CONFLICT, KNOWN, FROZEN, UNCLEAR = (
+    "create",
+    "evidence",
+    "conflict",
+    "known",
+    "frozen",
+    "unclear",
+)
+REPLACE, KEEP_BOTH = "replace", "keep-both"
+
+
+@dataclass(frozen=True)
+class Rival(CamelCase):
+    id: str
+    target: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Change(CamelCase):
+    """`record_id` is the pattern that it repeats or, once applied, the record that it became.
+
+    `note` says why it cannot be applied as it is. A conflict's diff is that of replacing.
+    """
+
+    id: str
+    kind: str
+    text: str
+    target: str
+    target_path: str
+    level: str
+    confidence: float
+    ground: str
+    status: str
+    action: str
+    diff: str = ""
+    version_before: str | None = None
+    version_after: str | None = None
+    record_id: str | None = None
+    contradicts: tuple[Rival, ...] = ()
+    note: str | None = None
+
+
+class Planner:
+    """Sees the corrections as they were when it was first asked."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def plan(self, correction: Correction, on_conflict: str | None = None) -> Change:
+        change = self._outline(correction)
+        if correction.status == APPLIED:
+            return replace(change, action=KNOWN, record_id=correction.record_id)
+        if not correction.rule:
+            note = f"it states no rule; give one with `tc correction update {correction.id} --text`"
+            return replace(change, action=UNCLEAR, note=note)
+        try:
+            target = named_target(self._store, correction.target, correction.target_id)
+        except (NotFound, Invalid) as error:
+            return replace(change, action=UNCLEAR, note=str(error))
+        change = replace(change, target=target.key, target_path=target.path)
+        if is_frozen(self._store, target):
+            note = f"{target.key} is frozen; route it elsewhere, or see reflect.frozen"
+            return replace(change, action=FROZEN, note=note)
+        if not target.takes_patterns:
+            return replace(change, diff=diff(target.path, "", correction.rule))
+        return self._pattern_change(correction, change, target, on_conflict)
+
+    @cached_property
+    def _corrections(self) -> list[Correction]:
+        return every_correction(self._store)
+
+    def _outline(self, correction: Correction) -> Change:
+        date = correction.created_at[:10]
+        if correction.is_explicit:
+            confidence, ground = HIGH, f"user-correction:{date}"
+        elif correction.kind == APPROVAL:
+            confidence, ground = MEDIUM, f"approval-pattern:{date}"
+        else:
+            confidence, ground = LOW, f"observation:{date}"
+            heard = {each.conversation for each in self._like(correction)}
+            if count := len(heard - {correction.conversation}):
+                confidence, ground = MEDIUM, f"observation:{count + 1}-sessions"
+        target = Target(correction.target, correction.target_id)
+        return Change(
+            *(correction.id, correction.kind, correction.rule, target.key, target.path),
+            *(LEVELS[confidence], confidence, ground, correction.status, CREATE),
+        )
+
+    def _like(self, correction: Correction) -> list[Correction]:
+        others = (each for each in self._corrections if each.status != REJECTED)
+        return [each for each in others if repeats(correction.heard, each.heard)]
+
+    def _pattern_change(
+        self, correction: Correction, change: Change, target: Target, on_conflict: str | None
+    ) -> Change:
+        store = self._store
+        own = pattern_records(store, target.key)
+        # The project's patterns reach every agent, so they meet every other pattern.
+        in_force = own + (pattern_records(store, PROJECT) if target.kind != PROJECT else [])
+        if same := self._repeated(correction, in_force):
+            return self._evidence_change(correction, change, same, target if same in own else None)
+        met = in_force if target.kind != PROJECT else list(store.records.select(PATTERN))
+        rivals = [each for each in met if contradicts(correction.rule, pattern_of(each).text)]
+        rivals = [] if on_conflict == KEEP_BOTH else rivals
+        before = {each: evidence_of(store, each) for each in own}
+        kept = patterns_from({each: before[each] for each in own if each not in rivals})
+        added = LearnedPattern(correction.rule, change.confidence, (change.ground,))
+        change = self._previewed(change, target, patterns_from(before), [*kept, added])
+        if not rivals:
+            return change
+        named = tuple(Rival(each.id, each["target"], pattern_of(each).text) for each in rivals)
+        if on_conflict == REPLACE:
+            return replace(change, contradicts=named)
+        note = (
+            f"it contradicts {', '.join(f'{each.id} ({each.text})' for each in named)}; "
+            f"reject it, or accept it with --on-conflict {REPLACE} or {KEEP_BOTH}"
+        )
+        return replace(change, action=CONFLICT, contradicts=named, note=note)
+
+    def _repeated(self, correction: Correction, records: list[Record]) -> Record | None:
+        """By its words, or by those that were heard before a review reworded them."""
+        unedited = correction.rule == correction.heard
+        became = {each.record_id for each in self._like(correction)} if unedited else set()
+        for record in records:
+            if record.id in became or repeats(correction.rule, pattern_of(record).text):
+                return record
+        return None
+
+    def _evidence_change(
+        self, correction: Correction, change: Change, same: Record, target: Target | None
+    ) -> Change:
+        store, target = self._store, target or Target(PROJECT)
+        change = replace(change, record_id=same.id, target=target.key, target_path=target.path)
+        before = {each: evidence_of(store, each) for each in pattern_records(store, target.key)}
+        record = next(each for each in before if each.path == same.path)
+        heard_in = {same["conversation"], *(each.conversation for each in before[record])}
+        if correction.conversation in heard_in:
+            return replace(change, action=KNOWN)
+        added = Evidence(change.ground, change.confidence, correction.conversation, None)
+        after = before | {record: [*before[record], added]}
+        change = replace(change, action=EVIDENCE)
+        return self._previewed(change, target, patterns_from(before), patterns_from(after))
+
+    def _previewed(
+        self, change: Change, target: Target, old: list[LearnedPattern], new: list[LearnedPattern]
+    ) -> Change:
+        before, was = rendered(self._store, target, old)
+        after, will_be = rendered(self._store, target, new)
+        shown = diff(target.key, before, after)
+        return replace(change, diff=shown, version_before=was, version_after=will_be)
+
+
+def diff(name: str, before: str, after: str) -> str:
+    lines = unified_diff(before.splitlines(), after.splitlines(), name, name, lineterm="", n=2)
+    return "\n".join(lines)

@@ -1,0 +1,109 @@
+"""Writes learned patterns into the project's own SKILL.md files, for hosts without hooks."""
+
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from copilot_git.errors import Invalid, Refused
+from copilot_git.files import write_atomically
+from copilot_git.hosts import default_host
+from copilot_git.markdown.edit import set_values
+from copilot_git.markdown.encoding import Unreadable
+from copilot_git.markdown.page import Page
+from copilot_git.patterns.pattern import LearnedPattern, learned_patterns
+from copilot_git.patterns.section import raised_version, with_patterns, without_pattern
+from copilot_git.reflect.changes import diff
+from copilot_git.reflect.corrections.correction import SKILL
+from copilot_git.reflect.targets import Target, is_frozen, named_target, target_of
+from copilot_git.skills.reading import frontmatter_of
+from copilot_git.skills.roots import is_within, read_page
+from copilot_git.skills.skill import PROJECT, Skill
+from copilot_git.store.kinds import PATTERN
+from copilot_git.store.store import Store
+
+
+@dataclass(frozen=True)
+class Folded:
+    skill: str
+    path: str
+    version: str
+    diff: str
+
+
+@dataclass(frozen=True)
+class Folding:
+    folded: list[Folded]
+    written: bool
+
+
+def fold(store: Store, skills: Sequence[str] = (), *, dry_run: bool = False) -> Folding:
+    """By default, every skill that has learned something. The records stay the truth."""
+    named = [named_target(store, SKILL, name) for name in skills]
+    taught = (target_of(store, key) for (key,) in sorted(store.records.tally(PATTERN, "target")))
+    edits: dict[str, tuple[Folded, Page]] = {}
+    with store.local.lock():
+        for target in named or filter(None, taught):
+            try:
+                if target.skill and (edit := _edit(store, target, target.skill)):
+                    edits[target.skill.file] = edit
+            except Invalid as error:
+                if named:
+                    raise
+                store.warn(str(error))
+        for file, (_, page) in () if dry_run else edits.items():
+            write_atomically(Path(file), page.encode())
+    return Folding([folded for folded, _ in edits.values()], bool(edits) and not dry_run)
+
+
+def unfold(store: Store, target: Target, pattern: LearnedPattern) -> None:
+    """Takes a removed pattern's line out again, or it would go on being read from the file."""
+    if not target.skill or not _is_own(store, target.skill):
+        return
+    page = read_page(target.skill.file)
+    if (body := without_pattern(page.body, pattern)) != page.body:
+        write_atomically(Path(target.skill.file), page.with_body(body).encode())
+        store.warn(f"the pattern was also taken out of {target.path}; commit that file")
+
+
+def _is_own(store: Store, skill: Skill) -> bool:
+    inside = is_within(skill.file, os.path.realpath(store.repository.root))
+    return skill.source == PROJECT and inside and not skill.inline
+
+
+def _edit(store: Store, target: Target, skill: Skill) -> tuple[Folded, Page] | None:
+    if is_frozen(store, target):
+        raise Refused(f"{skill.path} is frozen, so it was not changed; see reflect.frozen")
+    if not _is_own(store, skill):
+        raise Invalid(
+            f"'{skill.name}' is not this project's own file, so it was not changed; "
+            f"copy it to {default_host().project_skill_folders[0]}/ to fold its patterns in"
+        )
+    patterns = learned_patterns(store, target.key)
+    try:
+        page = read_page(skill.file)
+        version = raised_version(skill.version, page.body, patterns)
+        after = page.with_body(with_patterns(page.body, patterns)) if patterns else page
+        if version != skill.version:
+            after = _with_version(after, version)
+    except Unreadable as error:
+        raise Invalid(f"{skill.path}:{error.line}: {error.cause}") from None
+    if after.text == page.text:
+        return None
+    return Folded(skill.name, skill.path, version, diff(skill.path, page.text, after.text)), after
+
+
+def _with_version(page: Page, version: str) -> Page:
+    """Where the file has it; a new one goes under `metadata`, as the specification asks."""
+    values = frontmatter_of(page)
+    metadata = values.get("metadata") or {}
+    key = next((each for each in values if each.lower() == "version"), None)
+    if key or not isinstance(metadata, dict):
+        edited = set_values(page, {key or "version": version})
+    else:
+        edited = set_values(page, {"metadata": {**metadata, "version": version}})
+    if re.search(r"(?i)version: *['\"]", page.header):
+        return edited
+    # Three numbers are text to YAML, so they need no quotes that the file did not have.
+    return edited._replace(header=re.sub(r"(?i)(version: *)'([\d.]+)'", r"\1\2", edited.header))

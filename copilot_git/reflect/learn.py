@@ -1,0 +1,122 @@
+"""Writes accepted corrections as records, and commits just those."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from copilot_git.errors import Conflict, CopilotError, Invalid, Refused
+from copilot_git.memory.storing import remember
+from copilot_git.patterns.pattern import EVIDENCE
+from copilot_git.phrasing import clipped
+from copilot_git.reflect import changes as planning
+from copilot_git.reflect.changes import Change, Planner
+from copilot_git.reflect.corrections import queue
+from copilot_git.reflect.corrections.correction import APPLIED, MEMORY_TYPES, Correction
+from copilot_git.reflect.removing import remove_pattern
+from copilot_git.store import times
+from copilot_git.store.commit_message import SUBJECT_WIDTH
+from copilot_git.store.kinds import PATTERN
+from copilot_git.store.store import Store
+
+_REFUSALS = {planning.CONFLICT: Conflict, planning.FROZEN: Refused, planning.UNCLEAR: Invalid}
+
+
+@dataclass(frozen=True)
+class Learned:
+    changes: list[Change]
+    commit: str | None
+
+
+def learn(
+    store: Store,
+    corrections: Sequence[Correction],
+    *,
+    on_conflict: str | None = None,
+    commit: bool = True,
+    strict: bool = False,
+) -> Learned:
+    """One that cannot be applied is passed over with its note; under `strict` it is an error.
+
+    Each is planned anew, so that it meets those before it.
+    """
+    now, changes, paths = times.now(), [], list[str]()
+    with store.local.lock():
+        for correction in corrections if strict else ():
+            check(Planner(store).plan(correction, on_conflict))
+        try:
+            for correction in corrections:
+                change, touched = _apply(store, replace(correction, applied_at=now), on_conflict)
+                changes.append(change)
+                paths += touched
+        finally:
+            made = commit_paths(store, _message(changes), paths) if commit else None
+    return Learned(changes, made)
+
+
+def check(change: Change) -> None:
+    if refusal := _REFUSALS.get(change.action):
+        raise refusal(f"{change.id} was not applied: {change.note}")
+
+
+def commit_paths(store: Store, message: str, paths: Sequence[str]) -> str | None:
+    """The records are written by now, so a commit that cannot be made is only a warning."""
+    if not paths:
+        return None
+    from copilot_git.store.commit import commit
+
+    try:
+        return commit(store, message, only=set(paths)).commit
+    except CopilotError as error:
+        store.warn(f"written but not committed: {error}; `tc commit` commits it later")
+        return None
+
+
+def _apply(
+    store: Store, correction: Correction, on_conflict: str | None
+) -> tuple[Change, list[str]]:
+    with store.batch() as batch:
+        change = Planner(store).plan(correction, on_conflict)
+        if change.action in _REFUSALS:
+            return change, []
+        for rival in change.contradicts:
+            remove_pattern(store, store.records.get(PATTERN, rival.id))
+        record_id = _write(store, correction, change)
+        written = [path for path, each in batch.changes.items() if each.before is None]
+        replaced = {
+            path: each.before.decode("latin-1")
+            for path, each in batch.changes.items()
+            if each.before is not None
+        }
+        done = replace(
+            correction, status=APPLIED, record_id=record_id, written=written, replaced=replaced
+        )
+        batch.afterwards(partial(queue.save, store, done))
+        return replace(change, status=APPLIED, record_id=record_id), list(batch.changes)
+
+
+def _write(store: Store, correction: Correction, change: Change) -> str | None:
+    """Returns the id of the record that holds the rule."""
+    if correction.target in MEMORY_TYPES:
+        given = {"type": MEMORY_TYPES[correction.target], "tags": ["user-feedback"]}
+        return remember(store, correction.rule, given, None)[0].id
+    facts = {"confidence": change.confidence, "conversation": correction.conversation}
+    with store.batch() as batch:
+        if change.action == planning.CREATE:
+            values = {"target": change.target, "grounds": [change.ground], **facts}
+            return batch.create(PATTERN, values, correction.rule).id
+        if change.action == planning.EVIDENCE and change.record_id:
+            pattern = store.records.get(PATTERN, change.record_id)
+            batch.log(pattern, EVIDENCE, change.ground, metadata=json.dumps(facts))
+    return change.record_id
+
+
+def _message(changes: Sequence[Change]) -> str:
+    applied = [each for each in changes if each.status == APPLIED and each.action != planning.KNOWN]
+    lines = [f"- {each.target}: {each.text} [{each.level}, {each.action}]" for each in applied]
+    lines += (f"- Replaces {old.id}: {old.text}" for each in applied for old in each.contradicts)
+    subject = f"Learn {len(applied)} corrections"
+    if len(applied) == 1:
+        verb = "Reinforce" if applied[0].action == planning.EVIDENCE else "Teach"
+        subject = f"{verb} {applied[0].target}: {applied[0].text}"
+    return "\n".join([clipped(subject, SUBJECT_WIDTH), "", *lines])

@@ -1,1 +1,0 @@
-"""Turns approved corrections into learned patterns and memories."""

@@ -1,1 +1,0 @@
-"""Memories that a model proposes: checked, previewed, applied, or left in the inbox."""

@@ -1,1 +1,0 @@
-"""Reflection on a whole conversation."""
