@@ -10,11 +10,12 @@ from typing import Concatenate, ParamSpec, TypeVar
 
 from copilot_git.errors import Invalid
 from copilot_git.initiatives import initiatives
-from copilot_git.memory import memories, recall
+from copilot_git.memory import memories
+from copilot_git.memory.search import search_records
 from copilot_git.reflect import completion
 from copilot_git.store.commit import Commit, commit
 from copilot_git.store.store import Store
-from copilot_git.tasks import claims, editing, log, prds, queries, work_products
+from copilot_git.tasks import claims, edits, log, plans, queries, work_products
 
 _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
@@ -79,8 +80,8 @@ class Project:
         with Store.open(Path(path)) as store:
             self.root: Path = store.repository.root
 
-    create_prd = _method(prds.create_prd)
-    create_task = _method(editing.create_task)
+    create_prd = _method(plans.create_prd)
+    create_task = _method(edits.create_task)
     get_task = _method(queries.get_task)
     list_tasks = _method(queries.list_tasks)
     update_task = _method(completion.update_task)
@@ -95,5 +96,5 @@ class Project:
     store_memory = _method(memories.store_memory)
     get_memory = _method(memories.get_memory)
     list_memories = _method(memories.list_memories)
-    search = _method(recall.recall)
+    search = _method(search_records)
     commit = _method(_commit)

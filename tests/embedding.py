@@ -19,7 +19,7 @@ UNREACHABLE = 75
 FETCH = f"""
 import shutil, sys
 from copilot_git.search.hub import HubUnreachable
-from copilot_git.search.installing import fetch_model
+from copilot_git.search.download import fetch_model
 try:
     shutil.move(fetch_model().path, sys.argv[1])
 except HubUnreachable as error:
@@ -34,7 +34,7 @@ def model(tmp_path_factory):
     folder = MODELS / "default"
     MODELS.mkdir(exist_ok=True)
     with FileLock(MODELS / "lock"):
-        builder = ROOT / "copilot_git" / "search" / "building.py"
+        builder = ROOT / "copilot_git" / "search" / "builder.py"
         if not find_model(str(folder)) or folder.stat().st_mtime < builder.stat().st_mtime:
             shutil.rmtree(folder, ignore_errors=True)
             _fetch(folder, tmp_path_factory.mktemp("fetch"))

@@ -11,11 +11,11 @@ from types import SimpleNamespace
 import pytest
 from platformdirs.windows import Windows
 
-from copilot_git import command_lines, links
-from copilot_git.device_names import is_device_name, local_name
+from copilot_git import portability
+from copilot_git.portability import is_device_name, local_name
 from copilot_git.user_folders import APPLICATION, user_folder
 from tests.homes import home_variables
-from tests.knowledge import shared
+from tests.knowledge.repositories import shared
 from tests.projects import CHECKOUT
 
 KINDS = ["cache", "config", "data", "log", "state"]
@@ -50,7 +50,7 @@ def test_a_printed_command_runs_in_its_folder_or_not_at_all(tmp_path, shell):
         pytest.skip(f"{shell} is not installed")
     folder = tmp_path / "it's Bo’s [a] $b & `c"
     words = ["git", "config", "--file", "ran", "a.b", "x 'y' $z"]
-    line = command_lines.in_folder(str(folder), words, powershell=shell != "sh")
+    line = portability.in_folder(str(folder), words, powershell=shell != "sh")
     subprocess.run([shell, "-c", line], cwd=tmp_path, capture_output=True)
     assert not (tmp_path / "ran").exists()
     folder.mkdir()
@@ -59,7 +59,7 @@ def test_a_printed_command_runs_in_its_folder_or_not_at_all(tmp_path, shell):
 
 
 def test_the_line_for_powershell():
-    line = command_lines.in_folder(r"C:\Bo's", ["claude", "/go A"], powershell=True)
+    line = portability.in_folder(r"C:\Bo's", ["claude", "/go A"], powershell=True)
     assert line == r"Set-Location -LiteralPath 'C:\Bo''s'; if ($?) { claude '/go A' }"
 
 
@@ -70,7 +70,7 @@ def test_the_line_for_powershell():
 )
 def test_a_junction_is_a_link(tag, expected):
     status = SimpleNamespace(st_mode=stat.S_IFDIR, st_reparse_tag=tag)
-    assert links.is_link_status(status) == expected
+    assert portability.is_link_status(status) == expected
 
 
 def test_a_linked_folder_is_listed_and_not_entered(tmp_path):
@@ -81,14 +81,18 @@ def test_a_linked_folder_is_listed_and_not_entered(tmp_path):
         subprocess.run(["cmd", "/c", "mklink", "/J", top / "link", outside], check=True)
     else:
         (top / "link").symlink_to(outside)
-    assert list(links.walk(top)) == [(str(top), [], [])]
-    assert next(links.walk(top))[1] == ["link"]
-    assert [links.is_link(each) for each in (top / "link", top, top / "no")] == [True, False, False]
-    assert [links.is_link_entry(each) for each in os.scandir(top)] == [True]
+    assert list(portability.walk(top)) == [(str(top), [], [])]
+    assert next(portability.walk(top))[1] == ["link"]
+    assert [portability.is_link(each) for each in (top / "link", top, top / "no")] == [
+        True,
+        False,
+        False,
+    ]
+    assert [portability.is_link_entry(each) for each in os.scandir(top)] == [True]
 
 
 def test_one_module_tells_links_from_folders():
-    assert sources_with(r"islink\(|is_symlink\(|S_ISLNK|os\.walk\(") == {"links.py"}
+    assert sources_with(r"islink\(|is_symlink\(|S_ISLNK|os\.walk\(") == {"portability.py"}
 
 
 @pytest.mark.parametrize("name", ["aux", "NUL", "con.json", "prn .a.b", "com1", "LPT9.md", "com²"])

@@ -1,11 +1,15 @@
 """An agent as its template defines it, and as its extension leaves it."""
 
+import contextlib
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from hashlib import sha256
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from copilot_git.agents.extensions.candidates import candidates
-from copilot_git.agents.extensions.injection import Injection
-from copilot_git.agents.extensions.merging import has_section, merge_sections
+from copilot_git.agents.extensions.extension import Injection
+from copilot_git.agents.extensions.merge import has_section, merge_sections
 from copilot_git.agents.extensions.resolution import Extension, Resolved, extension_to_apply
 from copilot_git.agents.roster import (
     ALTERNATIVES,
@@ -16,12 +20,14 @@ from copilot_git.agents.roster import (
 )
 from copilot_git.bundled import bundled
 from copilot_git.errors import Invalid
+from copilot_git.git.repository import Repository
 from copilot_git.knowledge.declarations import Declaration
 from copilot_git.knowledge.manifest import OVERRIDE, agent_name
 from copilot_git.markdown.encoding import Unreadable
 from copilot_git.markdown.fences import with_fences_closed
 from copilot_git.markdown.header import load
 from copilot_git.skills.roots import read_page
+from copilot_git.store.settings import CONFIG_PATH
 from copilot_git.store.store import Store
 
 _SHARED_TITLE = "Shared Behaviors"
@@ -141,3 +147,14 @@ def _shared_behaviour(agent: Definition) -> str:
     text = read_page(str(bundled("templates") / "shared-behaviour.md")).body
     installed = f" --revision {agent.revision}" if agent.revision else ""
     return text.format(agent=agent.name, work_product=agent.work_product, installed=installed)
+
+
+@contextlib.contextmanager
+def empty_store(warn: Callable[[str], None]) -> Iterator[Store]:
+    """A store with nothing in it, so only the user's own and the bundled files count."""
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        root = Path(folder).resolve()
+        (root / CONFIG_PATH).parent.mkdir()
+        (root / CONFIG_PATH).touch()
+        with Store(Repository(root, root, root), warn=warn) as store:
+            yield store

@@ -1,16 +1,21 @@
 """What an agent should know of its task before it starts."""
 
-from collections.abc import Sequence
+import json
+import re
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from copilot_git.agents.changed_files import changed_files
-from copilot_git.agents.statements import listed_in_metadata, statements
-from copilot_git.brief.fitting import Line, Section, Sections, fit
+from copilot_git.brief.budget import Line, Section, Sections, fit
 from copilot_git.brief.memory_sections import Recollection
+from copilot_git.git.repository import Repository
+from copilot_git.git.run import git, nul_split
+from copilot_git.git.status import status
+from copilot_git.markdown.fences import marked_lines
+from copilot_git.markdown.sections import split_sections
 from copilot_git.memory.membership import memories_of
 from copilot_git.search.records import search
 from copilot_git.store.current_initiative import current_initiative
-from copilot_git.store.kinds import INITIATIVE, MEMORY, PRD, TASK, WORK_PRODUCT
+from copilot_git.store.kinds import INITIATIVE, MEMORY, PRD, STORE_FOLDER, TASK, WORK_PRODUCT
 from copilot_git.store.record import Record
 from copilot_git.store.store import Store
 from copilot_git.tasks.board import Board
@@ -18,6 +23,11 @@ from copilot_git.tasks.board import Board
 _BUDGET = 3000
 _SEARCHED, _NEWEST = 3, 5
 _QUERY_CHARACTERS = 2000
+_WORDS = {"A": "added", "?": "added", "D": "deleted"}
+_BULLET = re.compile(r"(?:[-*+]|\d{1,3}[.)])[ \t]+")
+_NOTHING = re.compile(r"(?i)\W*(?:none|n/a|nothing)?\W*")
+_TABLE_RULE = re.compile(r"[\s|:-]+")
+_LONGEST_TITLE = 4
 
 
 class TaskContext(NamedTuple):
@@ -36,7 +46,7 @@ def task_context(store: Store, reference: str) -> TaskContext:
     prd, parent = records.find(PRD, task["prd"]), records.find(TASK, task["parent"])
     products = _work_products(store, task, parent)
     written = [each for each in (task, *products, parent, prd) if each]
-    planned, changed = listed_in_metadata(task, "files"), changed_files(store.repository)
+    planned, changed = _listed_in_metadata(task, "files"), _changed_files(store.repository)
     remembered = Recollection(store, _memories(store, task, prd, summary))
     log, listing = f"tc log --task {task.id}", f"tc wp list --task {task.id}"
     files = [Line("-", path, f"({state})") for path, state in changed.items()]
@@ -68,7 +78,7 @@ def _task_lines(
     board = Board(store)
     facts = {
         "Description:": task.body,
-        "Planned files:": ", ".join(listed_in_metadata(task, "files")),
+        "Planned files:": ", ".join(_listed_in_metadata(task, "files")),
         "Waits for:": ", ".join(board.waits_for(task)),
     }
     return [
@@ -144,3 +154,99 @@ def _memories(store: Store, task: Record, prd: Record | None, query: str) -> lis
             found += filter(None, (records.at_path(MEMORY, hit.path) for hit in hits))
             found += [memory for memory in reversed(own) if memory["type"] == type][:_NEWEST]
     return list({memory.path: memory for memory in found}.values())
+
+
+def _changed_files(repository: Repository) -> dict[str, str]:
+    """Each path outside the store, as added, modified or deleted since the default branch."""
+    root, changes = repository.root, {}
+    defaults = repository.default_refs()
+    base = git(root, "merge-base", "HEAD", *defaults, ok=(0, 1, 128)) if defaults else ""
+    if base:
+        options = ("-r", "-z", "--name-status", "--no-renames")
+        fields = nul_split(git(root, "diff-tree", *options, base, "HEAD", "--"))
+        changes = dict(zip(fields[1::2], fields[::2], strict=True))
+    # `git diff` would rewrite the user's index.
+    for entry in status(root):
+        if entry.is_deleted:
+            changes[entry.path] = "D"
+        elif not entry.is_folder and changes.get(entry.path) != "A":
+            changes[entry.path] = entry.state.strip()[0]
+    return {
+        path: _WORDS.get(state, "modified")
+        for path, state in sorted(changes.items())
+        if not path.startswith(f"{STORE_FOLDER}/")
+    }
+
+
+def statements(record: Record, noun: str) -> list[str]:
+    """Those under a heading such as `Key risks`, after a label such as `Risk:`, or in metadata."""
+    found = _listed_in_metadata(record, f"{noun}s")
+    label = re.compile(rf"(?i)[*_]*(?:\w+ )?{noun}s?[*_]*:[*_]*\s*")
+    inside = 0
+    for section in split_sections(record.body):
+        if inside and section.level > inside:
+            found.append(f"{section.title}: {' '.join(_items(section.body))}")
+            continue
+        words = re.findall(r"[^\W\d]+", section.title.lower())
+        named = len(words) <= _LONGEST_TITLE and not {noun, f"{noun}s"}.isdisjoint(words)
+        # `# Risk scoring` is the document's title and lists no risks, but `# Risks` does.
+        inside = section.level if named and (section.level > 1 or len(words) == 1) else 0
+        if inside:
+            found += _items(section.body)
+        else:
+            found += _labelled(section.body, label)
+    return [text for text in found if not _NOTHING.fullmatch(text)]
+
+
+def _listed_in_metadata(record: Record, key: str) -> list[str]:
+    value = record.metadata.get(key)
+    items = value if isinstance(value, list) else [value]
+    return [
+        item if isinstance(item, str) else json.dumps(item, ensure_ascii=False)
+        for item in items
+        if item
+    ]
+
+
+def _labelled(text: str, label: re.Pattern[str]) -> Iterator[str]:
+    """What follows `Risk:` on its line or, if nothing does, the list below it."""
+    listing = False
+    for item, is_bullet in _blocks(text):
+        if found := label.match(item):
+            listing = found.end() == len(item)
+            yield item[found.end() :]
+        elif listing and is_bullet:
+            yield item
+        else:
+            listing = False
+
+
+def _items(text: str) -> list[str]:
+    return [item for item, _ in _blocks(text)]
+
+
+def _blocks(text: str) -> list[tuple[str, bool]]:
+    """Each paragraph, list item or table row on one line, and whether it is a list item."""
+    blocks: list[tuple[list[str], bool]] = []
+    after_gap = True
+    for line, is_prose in marked_lines(text):
+        if not is_prose or not line.strip():
+            after_gap = True
+        elif _TABLE_RULE.fullmatch(line):
+            if "|" in line and not after_gap:
+                blocks.pop()  # the table's header
+            after_gap = True
+        elif blocks and (line[0].isspace() or not (after_gap or _starts_block(line))):
+            blocks[-1][0].append(line.strip())
+            after_gap = False
+        else:
+            bullet = _BULLET.match(line.lstrip())
+            blocks.append(
+                ([line.lstrip()[bullet.end() if bullet else 0 :].strip("| ")], bool(bullet))
+            )
+            after_gap = False
+    return [(" ".join(lines), is_bullet) for lines, is_bullet in blocks]
+
+
+def _starts_block(line: str) -> bool:
+    return bool(_BULLET.match(line) or re.match(r"\||[*_]*\w+(?: \w+)?[*_]*:", line))

@@ -1,11 +1,13 @@
 """The briefs: for resuming work, and for one initiative."""
 
+import os
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from copilot_git.brief import progress_sections, task_sections
-from copilot_git.brief.fitting import Brief, Line, Sections, fit
-from copilot_git.brief.hook_check import has_hooks
+from copilot_git.brief import work_sections
+from copilot_git.brief.budget import Brief, Line, Sections, fit
 from copilot_git.errors import Invalid
+from copilot_git.git.repository import Repository
 from copilot_git.initiatives.checkpoints import Standing, standing
 from copilot_git.memory.membership import memories_of
 from copilot_git.store.current_initiative import current_initiative, find_initiative
@@ -15,6 +17,7 @@ from copilot_git.tasks.board import Board
 
 if TYPE_CHECKING:
     from copilot_git.brief.memory_sections import Recollection
+
 
 BUDGETS = {"lean": 150, "full": 370}
 
@@ -39,18 +42,18 @@ def resume(
     initiative = store.records.find(INITIATIVE, chosen["initiative"]) if chosen else None
     initiative = initiative or current_initiative(store)
     now, board = standing(store, initiative), Board(store)
-    essentials = progress_sections.essentials(initiative, now)
+    essentials = work_sections.essentials(initiative, now)
     if chosen:
         named = Line("Stream", chosen.title, f"[{chosen['status'][:20]}]")
         essentials.entries = [named, *essentials.entries]
-    promised: Sections = [task_sections.paused(board, chosen), essentials]
-    promised.append(task_sections.interrupted(store, now.values["saved"]))
+    promised: Sections = [work_sections.paused(board, chosen), essentials]
+    promised.append(work_sections.interrupted(store, now.values["saved"]))
     work: Sections = []
     if chosen or not initiative or not _is_lean(mode, budget):
-        work += [task_sections.under_way(board, chosen), task_sections.ready(board, chosen)]
+        work += [work_sections.under_way(board, chosen), work_sections.ready(board, chosen)]
     for section in work:
         section.most = most_tasks
-    others: Sections = [progress_sections.goal(initiative)]
+    others: Sections = [work_sections.goal(initiative)]
     if not _is_lean(mode, budget):
         # The lean brief is asked for most often, and should not load all this.
         from copilot_git.brief.memory_sections import Recollection, patterns
@@ -60,8 +63,8 @@ def resume(
         promised += [patterns(store), memories.of_type("lesson")]
         # The full brief promises these too; a budget goes to the work first.
         (promised if mode == "full" else work).extend(_context(memories, now))
-        others += [*progress_sections.progress(now), memories.the_rest()]
-    notes = [_NO_HOOKS] * (not has_hooks(store.repository)) + [_NO_INITIATIVE] * (not initiative)
+        others += [*work_sections.progress(now), memories.the_rest()]
+    notes = [_NO_HOOKS] * (not _has_hooks(store.repository)) + [_NO_INITIATIVE] * (not initiative)
     return fit(promised, work + others, limit, notes)
 
 
@@ -75,20 +78,20 @@ def initiative_brief(
     """The named initiative, or the current one, with its own memories alone."""
     limit, initiative = _limit(mode, budget), find_initiative(store, reference)
     now = standing(store, initiative)
-    promised: Sections = [progress_sections.essentials(initiative, now)]
-    others: Sections = [progress_sections.goal(initiative)]
+    promised: Sections = [work_sections.essentials(initiative, now)]
+    others: Sections = [work_sections.goal(initiative)]
     if not _is_lean(mode, budget):
         from copilot_git.brief.memory_sections import Recollection
 
         memories = Recollection(store, reversed(memories_of(store, initiative)))
         promised += [memories.of_type("lesson"), *_context(memories, now)]
-        others += progress_sections.progress(now)
-    return fit(promised, others, limit, [] if has_hooks(store.repository) else [_NO_HOOKS])
+        others += work_sections.progress(now)
+    return fit(promised, others, limit, [] if _has_hooks(store.repository) else [_NO_HOOKS])
 
 
 def _context(memories: "Recollection", now: Standing) -> Sections:
     decisions = memories.of_type("decision")
-    return [decisions, progress_sections.key_files(now), progress_sections.summary(now)]
+    return [decisions, work_sections.key_files(now), work_sections.summary(now)]
 
 
 def _is_lean(mode: str | None, budget: int | None) -> bool:
@@ -101,3 +104,40 @@ def _limit(mode: str | None, budget: int | None) -> int:
     if budget is not None and budget < 1:
         raise Invalid("the budget must be at least 1 token; try 1000")
     return budget or BUDGETS[mode or "lean"]
+
+
+def _has_hooks(repository: Repository) -> bool:
+    """Whether the pre-commit hook that git would run leads to us."""
+    moved = _may_be_moved(repository)
+    hook = (repository.hooks_folder() if moved else repository.common_dir / "hooks") / "pre-commit"
+    # A hook manager owns the hook, and takes our call from a file of its own.
+    callers = [hook, hook.with_suffix(".legacy")]
+    if hook.parent.name == "_":  # husky
+        callers.append(hook.parent.with_name(hook.name))
+    if b"call_lefthook" in _content(hook):
+        callers.append(repository.root / ".lefthook" / "copilot-git.sh")
+    return os.access(hook, os.X_OK) and any(b"copilot-git" in _content(file) for file in callers)
+
+
+def _may_be_moved(repository: Repository) -> bool:
+    """Asking git is a tenth of a brief's time, and needless if no setting could move the hooks."""
+    if os.name == "nt" or {"GIT_CONFIG_COUNT", "GIT_CONFIG_PARAMETERS"} & os.environ.keys():
+        return True
+    user_folder = os.environ.get("XDG_CONFIG_HOME") or "~/.config"
+    files: list[Path | str] = [
+        repository.common_dir / "config",
+        repository.git_dir / "config.worktree",
+        os.environ.get("GIT_CONFIG_GLOBAL") or "~/.gitconfig",
+        f"{user_folder}/git/config",
+        # Only git knows of a system file elsewhere, and missing it costs no more than the notice.
+        os.environ.get("GIT_CONFIG_SYSTEM") or "/etc/gitconfig",
+    ]
+    settings = b"".join(_content(Path(os.path.expanduser(file))) for file in files).lower()
+    return b"hookspath" in settings or b"[include" in settings
+
+
+def _content(file: Path) -> bytes:
+    try:
+        return file.read_bytes() if file.is_file() else b""
+    except OSError:
+        return b""

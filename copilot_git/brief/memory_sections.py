@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
-from copilot_git.brief.fitting import Line, Section
-from copilot_git.memory.describing import content_of
+from copilot_git.brief.budget import Line, Section
 from copilot_git.memory.staleness import Staleness
+from copilot_git.memory.view import content_of
 from copilot_git.patterns.pattern import (
     pattern_of,
     pattern_records,
@@ -13,7 +13,7 @@ from copilot_git.patterns.pattern import (
 from copilot_git.store.kinds import PATTERN
 from copilot_git.store.record import Record
 from copilot_git.store.store import Store
-from copilot_git.store.superseding import superseded
+from copilot_git.store.successors import superseded
 from copilot_git.text.tokens import shortened
 
 _NEWEST_LESSONS = 3

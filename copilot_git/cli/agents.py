@@ -13,7 +13,7 @@ from copilot_git.store.kinds import TASK
 from copilot_git.store.store import Store
 
 if TYPE_CHECKING:
-    from copilot_git.agents.rendering import ListedAgent
+    from copilot_git.agents.prompts import ListedAgent
 
 _task_option = click.option(
     "--task", type=Id(TASK), help="Add this task's context, and the skills that match it."
@@ -28,7 +28,7 @@ def agent() -> None:
 @agent.command("list", examples="tc agent list")
 def list_(app: App) -> None:
     """List the agents, each with the alternative that takes its work if it is missing."""
-    from copilot_git.agents.rendering import list_agents
+    from copilot_git.agents.prompts import list_agents
 
     def render(found: list["ListedAgent"]) -> None:
         rows = ((each.name, each.alternative, each.extension, each.description) for each in found)
@@ -50,7 +50,7 @@ def list_(app: App) -> None:
 @click.option("--lean", is_flag=True, help="As it is installed: skills named, not written out.")
 def show(app: App, name: str, task: str | None, lean: bool) -> None:
     """Render an agent with its extension, skills and learned patterns."""
-    from copilot_git.agents.rendering import lean_agent, render_agent
+    from copilot_git.agents.prompts import lean_agent, render_agent
     from copilot_git.hosts import default_host
 
     if lean and task is not None:
@@ -67,7 +67,7 @@ def show(app: App, name: str, task: str | None, lean: bool) -> None:
 @click.option("--revision", default="", help="That of the extension in the installed agent.")
 def context(app: App, name: str, **given: Any) -> None:
     """Print what an installed agent loads as it starts: patterns, task context and skills."""
-    from copilot_git.agents.rendering import agent_context
+    from copilot_git.agents.prompts import agent_context
 
     found = agent_context(app.store, name, **given)
     app.show(found, lambda found: found.prompt or "Nothing to add.")
@@ -77,6 +77,6 @@ def _any_store(app: App) -> contextlib.AbstractContextManager[Store]:
     try:
         return contextlib.nullcontext(app.store)
     except NoStore:
-        from copilot_git.agents.no_project import empty_store
+        from copilot_git.agents.definitions import empty_store
 
         return empty_store(output.warn)

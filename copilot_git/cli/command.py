@@ -3,7 +3,7 @@
 import json
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import ExitStack
 from functools import cached_property
 from typing import Any, TypeVar
@@ -16,6 +16,21 @@ from copilot_git.store.store import Store
 from copilot_git.terminal import printable_json
 
 _Result = TypeVar("_Result")
+_SYNONYMS = (
+    ("get", "show", "view", "info", "read", "cat"),
+    ("create", "store", "start", "save", "add", "new"),
+    ("update", "edit", "set", "modify", "change"),
+    ("list", "ls", "all"),
+    ("delete", "remove", "rm", "forget"),
+    ("search", "find", "query", "recall"),
+    ("note", "comment"),
+)
+_STATUS_WORDS = {
+    "completed": ("done", "complete", "close", "finish"),
+    "cancelled": ("cancel", "delete", "remove", "rm"),
+    "blocked": ("block",),
+    "pending": ("reopen",),
+}
 
 
 class App:
@@ -138,11 +153,9 @@ class Group(_WithExamples, click.Group):
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
         commands = self.list_commands(ctx)
-        if args[0] not in commands and not ctx.resilient_parsing:
-            from copilot_git.cli.guesses import instead_of
-
-            if words := instead_of(args[0], self.name or "", commands):
-                ctx.fail(f"No such command '{args[0]}'. Use `{ctx.command_path} {words}`.")
+        is_unknown = args[0] not in commands and not ctx.resilient_parsing
+        if is_unknown and (words := instead_of(args[0], self.name or "", commands)):
+            ctx.fail(f"No such command '{args[0]}'. Use `{ctx.command_path} {words}`.")
         return super().resolve_command(ctx, args)
 
 
@@ -152,3 +165,14 @@ def command(name: str | None = None, **kwargs: Any) -> Callable[[Callable[..., A
 
 def group(name: str | None = None, **kwargs: Any) -> Callable[[Callable[..., Any]], Group]:
     return click.group(name, cls=Group, **kwargs)
+
+
+def instead_of(guess: str, group: str, commands: Collection[str]) -> str | None:
+    """The words to put after the group's name. By spelling alone, `delete` is near `release`."""
+    if group == "task":
+        for status, words in _STATUS_WORDS.items():
+            if guess in words:
+                return f"update ID --status {status}"
+    synonyms = next((words for words in _SYNONYMS if guess in words), ())
+    singular = guess.removesuffix("s") if not guess.endswith("ies") else guess[:-3] + "y"
+    return next((word for word in (*synonyms, singular) if word in commands), None)

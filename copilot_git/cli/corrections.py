@@ -7,14 +7,19 @@ import click
 
 from copilot_git.cli import output
 from copilot_git.cli.command import App, group
-from copilot_git.cli.learning import commit_option, on_conflict_option, show_change, show_commit
+from copilot_git.cli.learned_changes import (
+    commit_option,
+    on_conflict_option,
+    show_change,
+    show_commit,
+)
 from copilot_git.cli.options import file_option, limit_option, required_text, text_or_file
 from copilot_git.errors import NoStore
 
 if TYPE_CHECKING:
-    from copilot_git.reflect.corrections.capturing import Detection
+    from copilot_git.reflect.corrections.capture import Detection
     from copilot_git.reflect.corrections.queue import CorrectionList
-    from copilot_git.reflect.corrections.reviewing import Route
+    from copilot_git.reflect.corrections.verdicts import Route
 
 _TARGETS = "skill, agent, project, memory or preference"
 
@@ -50,7 +55,7 @@ def detect(
     **context: str | None,
 ) -> None:
     """Tell whether a message is a correction, a standing rule or a preference."""
-    from copilot_git.reflect.corrections.capturing import detect_correction
+    from copilot_git.reflect.corrections.capture import detect_correction
 
     def render(found: "Detection") -> None:
         if not found.detected:
@@ -114,7 +119,7 @@ def update(
     file: str | None,
 ) -> None:
     """Approve, reject or reword a correction, and show the change that it would make."""
-    from copilot_git.reflect.corrections.reviewing import update_correction
+    from copilot_git.reflect.corrections.verdicts import update_correction
 
     text = text_or_file(text, file)
     app.show(
@@ -147,7 +152,7 @@ def route(
     **places: str | None,
 ) -> None:
     """Show where a correction goes. If it is approved, write it there and commit it."""
-    from copilot_git.reflect.corrections.reviewing import apply_correction, route_correction
+    from copilot_git.reflect.corrections.verdicts import apply_correction, route_correction
 
     target = places.pop("target")
     named = {kind: name for kind, name in places.items() if name is not None}

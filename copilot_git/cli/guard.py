@@ -72,7 +72,7 @@ def scan(
     if settings_from and span is None:
         raise click.UsageError("--settings-from needs --range.")
     if span is not None:
-        from copilot_git.enforce.ranges import scan_range
+        from copilot_git.enforce.blobs import scan_range
 
         report = scan_range(Path(), span, output.warn, settings_from)
     elif staged:
@@ -91,14 +91,14 @@ def scan(
 @click.option("--reason", required=True, help="Why the finding is harmless.")
 def allow(app: App, fingerprint: str, reason: str) -> None:
     """Accept a finding for the whole team, by the fingerprint that its refusal printed."""
-    from copilot_git.enforce import allowing
+    from copilot_git.enforce import allowances
 
-    def render(allowed: allowing.Allowed) -> str:
+    def render(allowed: allowances.Allowed) -> str:
         if not allowed.added:
             return f"{allowed.fingerprint} is allowed already."
         return f"Allowed {allowed.fingerprint} in {allowed.path}; commit that file."
 
-    app.show(allowing.allow(app.store, fingerprint, reason), render)
+    app.show(allowances.allow(app.store, fingerprint, reason), render)
 
 
 @guard.command(examples="tc guard install")
@@ -160,14 +160,14 @@ def _hook_status(hooks: "HookStatus") -> None:
 def _show(
     app: App, report: "Report", style: str = "text", without_path: str = "the message"
 ) -> int:
-    from copilot_git.enforce import formats
+    from copilot_git.enforce import report_formats
     from copilot_git.store.secrets import describe_finding, place_of, skipped_notice
 
     def render(_: object) -> None:
         if style == "sarif":
-            output.line(json.dumps(formats.sarif(report), indent=2))
+            output.line(json.dumps(report_formats.sarif(report), indent=2))
         elif style == "github":
-            for annotation in formats.github_annotations(report):
+            for annotation in report_formats.github_annotations(report):
                 output.line(annotation)
         else:
             for finding in report.findings:
@@ -178,5 +178,5 @@ def _show(
             output.line(f"{report.verdict}: {count or 'no'} finding{'s' * (count != 1)}", bold=True)
 
     whole = {"verdict": report.verdict, **report._asdict()}
-    app.show(formats.sarif(report) if style == "sarif" else whole, render)
+    app.show(report_formats.sarif(report) if style == "sarif" else whole, render)
     return Refused.code if report.verdict == "block" else 0

@@ -1,4 +1,4 @@
-"""`tc initiative`."""
+"""`tc initiative`, `tc pause` and `tc archive`."""
 
 from typing import Any
 
@@ -6,10 +6,11 @@ import click
 
 from copilot_git.brief.briefs import initiative_brief
 from copilot_git.cli import output
-from copilot_git.cli.command import App, group
+from copilot_git.cli.command import App, command, group
 from copilot_git.cli.options import Id, OneOf, file_option, text_or_file
 from copilot_git.cli.resume import budget_option, mode_option
-from copilot_git.initiatives import initiatives
+from copilot_git.initiatives import initiatives, pauses
+from copilot_git.initiatives.archive import Archiving, archive
 from copilot_git.initiatives.initiatives import Initiative
 from copilot_git.store.kinds import INITIATIVE, INITIATIVE_STATUS, PRD
 
@@ -109,3 +110,50 @@ def list_(app: App, active_only: bool) -> None:
 
 def _status_of(shown: Initiative) -> str:
     return shown.status if shown.active or shown.status == "COMPLETE" else "archived"
+
+
+@command("archive", examples="tc archive\ntc archive INIT-q7x2pv --undo\ntc task list --all")
+@click.argument("reference", metavar="[INITIATIVE]", type=Id(INITIATIVE), required=False)
+@click.option("--undo", is_flag=True, help="Show its tasks and work products again.")
+def archive_command(app: App, reference: str | None, undo: bool) -> None:
+    """Take a finished initiative's tasks and work products out of lists and search.
+
+    By default it is the one that ended last. Its decisions and lessons stay, no file is moved
+    or deleted, and `get` and `--all` still show everything.
+    """
+
+    def render(done: Archiving) -> str:
+        verb = "Archived" if done.archived else "Brought back"
+        counts = f"tasks: {done.tasks}, work products: {done.work_products}"
+        return f"{verb} {done.id}: {done.name} ({counts})"
+
+    app.show(archive(app.store, reference, undo=undo), render)
+
+
+@command(
+    writes=True,
+    examples="""
+    tc pause "urgent bug in checkout" --next "Add backoff"
+    tc pause --summary "Retries work; the jitter test is flaky"
+    """,
+)
+@click.argument("reason", nargs=-1)
+@click.option("--summary", help="What the next session needs to know.")
+@file_option("summary")
+@click.option("--focus", help="What was being worked on.")
+@click.option("--next", "next_action", help="The next thing to do.")
+@click.option("--agent", help="Pause only this agent's tasks, and not all that are claimed here.")
+def pause(
+    app: App, reason: tuple[str, ...], summary: str | None, file: str | None, **given: Any
+) -> None:
+    """Write a checkpoint, and pause the tasks claimed in this worktree."""
+
+    def render(made: pauses.Pause) -> None:
+        facts = {"Tasks": made.paused_tasks or "none was claimed here", "Checkpoint": made.path}
+        output.details(f"Paused: {made.reason}", {**facts, "Expires": made.expires[:10]})
+        output.line("\nCome back with `tc resume`. To hand the work to a teammate:")
+        for number, step in enumerate(made.handoff, 1):
+            output.line(f"  {number}. {step}")
+
+    summary = text_or_file(summary, file)
+    app.show(pauses.pause(app.store, " ".join(reason), summary=summary, **given), render)

@@ -1,4 +1,4 @@
-"""`tc install` and `tc uninstall`."""
+"""`tc install`, `tc uninstall` and `tc doctor`."""
 
 from collections import defaultdict
 from pathlib import Path
@@ -9,12 +9,14 @@ from click.core import ParameterSource
 
 from copilot_git.cli import output
 from copilot_git.cli.command import App, command
-from copilot_git.cli.model import fetch_or_warn
-from copilot_git.errors import Invalid
+from copilot_git.cli.setup import fetch_or_warn
+from copilot_git.errors import CopilotError, Invalid
 from copilot_git.hosts import HOSTS
 
 if TYPE_CHECKING:
+    from copilot_git.install.doctor.diagnosis import Diagnosis
     from copilot_git.install.installation import InstallReport, Request
+
 
 _ALL = "all"
 _MOST_NAMED_IN_A_FOLDER = 3
@@ -42,6 +44,7 @@ _EXCLUDES = {
     "is_global": ("path", "hooks_only"),
     "hooks_only": ("no_hooks", "index_only", "status_line"),
 }
+_COLOURS = {"fixed": "green", "warn": "yellow", "fail": "red"}
 
 
 @command(
@@ -145,3 +148,27 @@ def _render(report: "InstallReport") -> None:
 
 def _folder(path: str) -> str:
     return path.removesuffix("/SKILL.md").rpartition("/")[0]
+
+
+@command(examples="tc doctor\ntc doctor --fix")
+@click.option("--fix", is_flag=True, help="Mend the git hooks, the hosts' files and the model.")
+@click.option("--no-model", is_flag=True, help="Neither check nor fetch the model for search.")
+def doctor(app: App, fix: bool, no_model: bool) -> int:
+    """Check the set-up, by trying the git hook, the agent hook and the MCP server.
+
+    Without --fix it changes nothing. It exits with 1 if a check fails; a warning is no failure.
+    """
+    from copilot_git.install.doctor.diagnosis import diagnose
+
+    found = diagnose(Path.cwd(), output.warn, fix=fix, model=not no_model, progress=app.progress)
+    app.show(found, _render_diagnosis)
+    return 0 if found.healthy else CopilotError.code
+
+
+def _render_diagnosis(found: "Diagnosis") -> None:
+    width = max(len(check.name) for check in found.checks)
+    for check in found.checks:
+        status = "fixed" if check.fixed else check.status
+        remedy = f"; {check.remedy}" if check.remedy else ""
+        text = f"{status:<5}  {check.name:<{width}}  {check.message}{remedy}"
+        output.line(text, colour=_COLOURS.get(status))

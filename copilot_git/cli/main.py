@@ -11,8 +11,7 @@ import click
 from copilot_git import __version__
 from copilot_git.cli.command import Group
 from copilot_git.cli.output import discard_the_rest
-from copilot_git.errors import CopilotError
-from copilot_git.failures import explain
+from copilot_git.errors import CopilotError, explain
 from copilot_git.terminal import printable, printable_json
 
 # Each command's module is imported only when it is run, and names it `NAME` or `NAME_command`.
@@ -20,7 +19,7 @@ COMMANDS = {
     "init": "setup",
     "install": "install",
     "uninstall": "install",
-    "doctor": "doctor",
+    "doctor": "install",
     "task": "tasks",
     "prd": "plans",
     "stream": "plans",
@@ -32,8 +31,8 @@ COMMANDS = {
     "memory": "memories",
     "search": "search",
     "resume": "resume",
-    "pause": "pause",
-    "model": "model",
+    "pause": "initiatives",
+    "model": "setup",
     "skill": "skills",
     "agent": "agents",
     "knowledge": "knowledge",
@@ -42,7 +41,7 @@ COMMANDS = {
     "reflect": "reflect",
     "route": "route",
     "protocol": "protocol",
-    "preflight": "preflight",
+    "preflight": "protocol",
     "orchestrate": "orchestrate",
     "watch": "watch",
     "statusline": "statusline",
@@ -50,14 +49,14 @@ COMMANDS = {
     "mcp": "mcp",
     "guard": "guard",
     "hook": "guard",
-    "archive": "archive",
+    "archive": "initiatives",
     "lint": "store",
     "commit": "store",
     "diff": "review",
     "history": "review",
     "restore": "review",
-    "import": "importing",
-    "export": "importing",
+    "import": "import_export",
+    "export": "import_export",
     "db": "store",
     "completion": "setup",
     "version": "setup",

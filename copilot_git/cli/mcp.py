@@ -14,8 +14,7 @@ def mcp(app: App) -> None:
     The host starts it, and `tc install` tells the host to. It works in the worktree of the
     folder that it is started in.
     """
-    from copilot_git.mcp.server import build
-    from copilot_git.mcp.stdio import serve
+    from copilot_git.mcp.server import build, serve
 
     if sys.stdin.isatty():
         output.warn("waiting for an MCP client on stdin; press Ctrl-C, and see `tc install`")

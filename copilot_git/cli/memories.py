@@ -16,10 +16,10 @@ from copilot_git.cli.options import (
     required_text,
     text_or_file,
 )
-from copilot_git.memory import editing, memories
-from copilot_git.memory.describing import Memory
+from copilot_git.memory import edits, memories
 from copilot_git.memory.memories import StoredMemory
 from copilot_git.memory.staleness import stale_reason
+from copilot_git.memory.view import Memory
 from copilot_git.store.kinds import INITIATIVE, MEMORY, MEMORY_TYPE, PATTERN
 
 _memory_id = click.argument("reference", metavar="ID", type=Id(MEMORY))
@@ -170,7 +170,7 @@ def search(app: App, query: tuple[str, ...], type: str | None, **given: Any) -> 
 def update(app: App, content: str | None, file: str | None, **given: Any) -> None:
     """Change a memory."""
     given |= {key: given[key] or None for key in ("tags", "cites")}
-    changed = editing.update_memory(app.store, content=text_or_file(content, file), **given)
+    changed = edits.update_memory(app.store, content=text_or_file(content, file), **given)
     app.show(changed, lambda changed: f"Updated {changed.id}: {_marked_title(changed)}")
 
 
@@ -178,7 +178,7 @@ def update(app: App, content: str | None, file: str | None, **given: Any) -> Non
 @_memory_id
 def confirm(app: App, reference: str) -> None:
     """Say that a stale memory still holds for its files as they are now."""
-    confirmed = editing.confirm_memory(app.store, reference)
+    confirmed = edits.confirm_memory(app.store, reference)
     app.show(confirmed, lambda confirmed: f"Confirmed {confirmed.id}: {confirmed.title}")
 
 
@@ -208,7 +208,7 @@ def review(app: App) -> None:
 @_memory_id
 def delete(app: App, reference: str) -> None:
     """Delete a memory. If it was committed, git's history keeps it."""
-    gone = editing.delete_memory(app.store, reference)
+    gone = edits.delete_memory(app.store, reference)
     app.show(gone, lambda gone: f"Deleted {gone.id}: {gone.title}")
 
 

@@ -13,8 +13,8 @@ from copilot_git.errors import Conflict
 from copilot_git.store.kinds import STREAM
 
 if TYPE_CHECKING:
-    from copilot_git.orchestration.generating import Generated
     from copilot_git.orchestration.merge import Merged
+    from copilot_git.orchestration.plan import Generated
     from copilot_git.orchestration.start import Started
     from copilot_git.orchestration.survey import StreamState
 
@@ -50,12 +50,12 @@ def generate(app: App, plan: str | None, file: str | None) -> None:
 
     A dependency is a streamId, or a task's id or title. A task may have id, agent and priority.
     """
-    from copilot_git.orchestration import generating
+    from copilot_git.orchestration.plan import generate as write_plan
 
     if not (file or plan) and sys.stdin.isatty():
         raise click.UsageError("Give the plan as FILE, or on stdin.", click.get_current_context())
     text = text_or_file(None, file or plan or "-")
-    app.show(generating.generate(app.store, text or ""), _generated)
+    app.show(write_plan(app.store, text or ""), _generated)
 
 
 @orchestrate.command(examples="tc orchestrate start --commit\ntc orchestrate start Stream-B")

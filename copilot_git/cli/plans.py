@@ -8,7 +8,7 @@ from copilot_git.cli import output
 from copilot_git.cli.command import App, group
 from copilot_git.cli.options import Id, OneOf, file_option, text_or_file
 from copilot_git.store.kinds import PRD, PRD_STATUS, STREAM, STREAM_STATUS
-from copilot_git.tasks import prds, streams
+from copilot_git.tasks import plans
 
 _prd_id = click.argument("reference", metavar="ID", type=Id(PRD))
 _stream_id = click.argument("reference", metavar="ID_OR_NAME", type=Id(STREAM))
@@ -29,7 +29,7 @@ def prd() -> None:
 @file_option("content")
 def create_prd(app: App, content: str | None, file: str | None, **given: Any) -> None:
     """Create a PRD."""
-    made = prds.create_prd(app.store, content=text_or_file(content, file), **given)
+    made = plans.create_prd(app.store, content=text_or_file(content, file), **given)
     app.show(made, lambda made: f"Created {made.id}: {made.title}\n  {made.path}")
 
 
@@ -38,11 +38,11 @@ def create_prd(app: App, content: str | None, file: str | None, **given: Any) ->
 def list_prds(app: App, status: str | None) -> None:
     """List PRDs, newest first."""
 
-    def render(found: list[prds.Prd]) -> None:
+    def render(found: list[plans.Prd]) -> None:
         rows = ((each.id, each.status, each.title) for each in found)
         output.table(("ID", "Status", "Title"), rows, "No PRDs.")
 
-    app.show(prds.list_prds(app.store, status=status), render)
+    app.show(plans.list_prds(app.store, status=status), render)
 
 
 @prd.command("get", history=True, examples="tc prd get PRD-w4h8zc")
@@ -50,11 +50,11 @@ def list_prds(app: App, status: str | None) -> None:
 def get_prd(app: App, reference: str) -> None:
     """Show a PRD."""
 
-    def render(found: prds.Prd) -> None:
+    def render(found: plans.Prd) -> None:
         facts = {"Status": found.status, "Summary": found.description, "File": found.path}
         output.details(f"{found.id}  {found.title}", facts, found.content)
 
-    app.show(prds.get_prd(app.store, reference), render)
+    app.show(plans.get_prd(app.store, reference), render)
 
 
 @prd.command("update", writes=True, examples="tc prd update w4h --status completed")
@@ -66,7 +66,7 @@ def get_prd(app: App, reference: str) -> None:
 @file_option("content")
 def update_prd(app: App, content: str | None, file: str | None, **given: Any) -> None:
     """Change a PRD."""
-    changed = prds.update_prd(app.store, content=text_or_file(content, file), **given)
+    changed = plans.update_prd(app.store, content=text_or_file(content, file), **given)
     app.show(changed, lambda changed: f"Updated {changed.id} ({changed.status}): {changed.title}")
 
 
@@ -81,7 +81,7 @@ def stream() -> None:
 @_worktree_path
 def create_stream(app: App, **given: Any) -> None:
     """Create a stream."""
-    made = streams.create_stream(app.store, **given)
+    made = plans.create_stream(app.store, **given)
     app.show(made, lambda made: f"Created {made.id}: {made.name}\n  {made.path}")
 
 
@@ -90,11 +90,11 @@ def create_stream(app: App, **given: Any) -> None:
 def list_streams(app: App, status: str | None) -> None:
     """List streams, newest first."""
 
-    def render(found: list[streams.Stream]) -> None:
+    def render(found: list[plans.Stream]) -> None:
         rows = ((each.id, each.status, each.prd_id, each.name) for each in found)
         output.table(("ID", "Status", "PRD", "Name"), rows, "No streams.")
 
-    app.show(streams.list_streams(app.store, status=status), render)
+    app.show(plans.list_streams(app.store, status=status), render)
 
 
 @stream.command("get", history=True, examples="tc stream get Stream-A")
@@ -102,11 +102,11 @@ def list_streams(app: App, status: str | None) -> None:
 def get_stream(app: App, reference: str) -> None:
     """Show a stream."""
 
-    def render(found: streams.Stream) -> None:
+    def render(found: plans.Stream) -> None:
         facts = {"Status": found.status, "PRD": found.prd_id, "Worktree": found.worktree_path}
         output.details(f"{found.id}  {found.name}", {**facts, "File": found.path})
 
-    app.show(streams.get_stream(app.store, reference), render)
+    app.show(plans.get_stream(app.store, reference), render)
 
 
 @stream.command("update", writes=True, examples="tc stream update Stream-A --status paused")
@@ -115,5 +115,5 @@ def get_stream(app: App, reference: str) -> None:
 @_worktree_path
 def update_stream(app: App, **given: Any) -> None:
     """Change a stream's status or worktree."""
-    changed = streams.update_stream(app.store, **given)
+    changed = plans.update_stream(app.store, **given)
     app.show(changed, lambda changed: f"Updated {changed.id} ({changed.status}): {changed.name}")

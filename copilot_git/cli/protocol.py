@@ -1,21 +1,29 @@
-"""`tc protocol`."""
+"""`tc protocol` and `tc preflight`."""
 
 from typing import Any
 
 import click
 
 from copilot_git.cli import output
-from copilot_git.cli.command import App, group
+from copilot_git.cli.command import App, command, group
 from copilot_git.cli.options import Id, file_option, required_text, text_or_file
 from copilot_git.cli.route import request_options, route_request
+from copilot_git.errors import Conflict
 from copilot_git.phrasing import counted
-from copilot_git.protocol.findings.merging import Findings, merged_findings
+from copilot_git.protocol.findings import Findings, merged_findings
+from copilot_git.protocol.preflight import Preflight, preflight
 from copilot_git.protocol.runs import moves
 from copilot_git.protocol.runs.status import Run, get_run, list_runs
 from copilot_git.store.kinds import TASK
 
 _run = click.argument("reference", metavar="[TASK]", type=Id(TASK), required=False)
 _feedback = click.option("--feedback", help="What the user wants done differently.")
+_COLOURS = {"warn": "yellow", "stop": "red"}
+_VERDICTS = {
+    "proceed": "Proceed.",
+    "warn": "Proceed with care: mind the warnings.",
+    "stop": "Stop: put that right first.",
+}
 
 
 @group(
@@ -157,3 +165,26 @@ def _render(run: Run) -> None:
     if run.summary:
         output.line(f"\n{run.summary}")
     output.line(f"\n{run.instruction}")
+
+
+@command("preflight", examples="tc preflight\ntc preflight k7f --agent qa --json")
+@click.argument("reference", metavar="[TASK]", type=Id(TASK), required=False)
+@click.option("--agent", help="The agent about to start. By default, the task's.")
+def preflight_command(app: App, reference: str | None, agent: str | None) -> int:
+    """Check the task, the work tree and the environment before work starts.
+
+    The verdict is proceed, warn or stop. Exits with 3 on stop. Changes nothing.
+    """
+    report = preflight(app.store, reference, agent=agent)
+    app.show(report, _render_preflight)
+    return Conflict.code if report.verdict == "stop" else 0
+
+
+def _render_preflight(report: Preflight) -> None:
+    for each in report.checks:
+        output.line(
+            f"{each.level:<4}  {each.check}: {each.message}", colour=_COLOURS.get(each.level)
+        )
+        if each.action:
+            output.line(f"      {each.action}")
+    output.line(_VERDICTS[report.verdict], bold=True)

@@ -8,7 +8,12 @@ import click
 
 from copilot_git.cli import output
 from copilot_git.cli.command import App, command
-from copilot_git.cli.learning import commit_option, on_conflict_option, show_change, show_commit
+from copilot_git.cli.learned_changes import (
+    commit_option,
+    on_conflict_option,
+    show_change,
+    show_commit,
+)
 
 if TYPE_CHECKING:
     from copilot_git.reflect.session import Decisions, Proposal, Reflection
@@ -88,7 +93,7 @@ def _render(reflection: "Reflection") -> None:
 
 def _review(app: App, one: "Reflection", given: "Decisions", commit: bool) -> None:
     """Asks again after an edit or a conflict, so that what is accepted has been seen."""
-    from copilot_git.reflect.corrections.reviewing import route_correction, update_correction
+    from copilot_git.reflect.corrections.verdicts import route_correction, update_correction
     from copilot_git.reflect.session import decide
 
     proposal: Proposal = one.proposals[0]

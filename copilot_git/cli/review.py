@@ -13,8 +13,8 @@ from copilot_git.store.times import to_seconds
 if TYPE_CHECKING:
     from copilot_git.review.history import HistoryEntry
     from copilot_git.review.lost import LostFile
-    from copilot_git.review.model import Diff
-    from copilot_git.review.restoring import Restored
+    from copilot_git.review.report import Diff
+    from copilot_git.review.restore import Restored
 
 _COLOURS = {"added": "green", "deleted": "red", "weakened": "red", "unreadable": "red"}
 _COLOURS |= {"stale": "yellow", "superseded": "yellow"}
@@ -125,7 +125,7 @@ def restore_command(
     elif reference is None or revision is None:
         raise click.UsageError("Give ID and --from REV (`tc history ID` lists them), or --lost.")
     else:
-        from copilot_git.review.restoring import restore
+        from copilot_git.review.restore import restore
 
         restored = restore(app.store, reference, revision, force=force, dry_run=dry_run)
         app.show(restored, lambda _: _show_restored(restored, dry_run))

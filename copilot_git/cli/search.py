@@ -7,7 +7,7 @@ import click
 from copilot_git.cli import output
 from copilot_git.cli.command import App, command
 from copilot_git.cli.options import all_option, limit_option
-from copilot_git.memory.recall import RecalledHit, recall
+from copilot_git.memory.search import MarkedHit, search_records
 from copilot_git.store.kinds import KINDS
 
 
@@ -33,10 +33,10 @@ def search_command(app: App, query: tuple[str, ...], **given: Any) -> None:
 
 
 def show_search(app: App, query: tuple[str, ...], **given: Any) -> None:
-    app.show(recall(app.store, " ".join(query), **given), _render)
+    app.show(search_records(app.store, " ".join(query), **given), _render)
 
 
-def _render(hits: list[RecalledHit]) -> None:
+def _render(hits: list[MarkedHit]) -> None:
     for hit in hits:
         output.line(f"{hit.id}  {hit.kind}  {' '.join(hit.title.split())}", bold=True)
         output.line(f"  {' '.join(hit.snippet.split())}")

@@ -9,12 +9,12 @@ import click
 from copilot_git.cli import output, suggestions
 from copilot_git.cli.command import App, group
 from copilot_git.cli.options import file_option, limit_option, required_text
-from copilot_git.skills import evaluation, loading
+from copilot_git.skills import evaluation, selection
 from copilot_git.skills.skill import BUNDLED, LIBRARY, PROJECT
 
 if TYPE_CHECKING:
-    from copilot_git.skills.listing import ListedSkill
-    from copilot_git.skills.rendering import RenderedSkill
+    from copilot_git.skills.lists import ListedSkill
+    from copilot_git.skills.rendered import RenderedSkill
 
 _SHOWN_DESCRIPTION = 100
 
@@ -76,7 +76,7 @@ def evaluate(app: App, text: str | None, files: tuple[str, ...], **given: Any) -
 @file_option("task's text")
 @click.option("--touched-files", multiple=True, metavar="PATHS", help="Separated by commas.")
 @click.option("--stack", default="", help="The platform or language, such as ios or python.")
-@limit_option(loading.DEFAULT_LIMIT)
+@limit_option(selection.DEFAULT_LIMIT)
 @click.option("--task", "task_id", default="", metavar="ID", help="Named in the telemetry span.")
 @click.option("--dynamic/--eager", default=None, help="Override skills.dynamic_loading.")
 def match(
@@ -88,7 +88,7 @@ def match(
     there is a skills index, every skill is given, best first.
     """
 
-    def render(chosen: loading.Loading) -> None:
+    def render(chosen: selection.Loading) -> None:
         if chosen.reason:
             output.line(f"Loading every skill, because {chosen.reason}.\n")
         rows = [(each.name, each.score, each.source, each.reason) for each in chosen.skills]
@@ -99,7 +99,7 @@ def match(
 
     files = _located([path.strip() for paths in touched_files for path in paths.split(",")])
     task = required_text(text, file, "the task's text")
-    app.show(loading.match(app.store, task, touched_files=files, **given), render)
+    app.show(selection.match(app.store, task, touched_files=files, **given), render)
 
 
 @skill.command(examples="tc skill get debugging")
@@ -107,7 +107,7 @@ def match(
 @click.option("--refresh", is_flag=True, help="Fetch it again, though it is in the cache.")
 def get(app: App, name: str, refresh: bool) -> None:
     """Load a skill by its exact name, with what it has learned."""
-    from copilot_git.skills.getting import get_skill
+    from copilot_git.skills.lookup import get_skill
 
     def render(found: "RenderedSkill") -> None:
         source = f"{found.source}, from {found.origin}" if found.origin else found.source
@@ -122,7 +122,7 @@ def get(app: App, name: str, refresh: bool) -> None:
 @_source
 def list_(app: App, source: str) -> None:
     """List the local skills, the cached ones and the library's."""
-    from copilot_git.skills.listing import list_skills
+    from copilot_git.skills.lists import list_skills
 
     app.show(list_skills(app.store, source), _render_list)
 
@@ -133,7 +133,7 @@ def list_(app: App, source: str) -> None:
 @limit_option(10)
 def search(app: App, query: str, **given: Any) -> None:
     """Search every source for skills."""
-    from copilot_git.skills.listing import search_skills
+    from copilot_git.skills.lists import search_skills
 
     app.show(search_skills(app.store, query, **given), _render_list)
 
@@ -160,7 +160,7 @@ def search(app: App, query: str, **given: Any) -> None:
 @click.option("--replace", is_flag=True, help="Overwrite a skill of that name.")
 def save(app: App, name: str, content: str | None, file: str | None, **given: Any) -> None:
     """Save a skill in the Agent Skills format."""
-    from copilot_git.skills.saving import save_skill
+    from copilot_git.skills.save import save_skill
 
     saved = save_skill(app.store, name, required_text(content, file, "--content"), **given)
     app.show(saved, lambda saved: f"Saved {saved.name} to {saved.path or saved.source}")
@@ -181,7 +181,7 @@ def save(app: App, name: str, content: str | None, file: str | None, **given: An
 )
 def index(app: App, to: str | None, source: str | None) -> None:
     """Write the skills index that dynamic loading needs."""
-    from copilot_git.skills.indexing import write_index
+    from copilot_git.skills.index_install import write_index
 
     if source and source != BUNDLED:
         source = os.path.abspath(source)
@@ -192,7 +192,7 @@ def index(app: App, to: str | None, source: str | None) -> None:
 @skill.command(examples="tc skill sources")
 def sources(app: App) -> None:
     """Show the sources in the order that they are tried."""
-    from copilot_git.skills.listing import SourceStatus, source_statuses
+    from copilot_git.skills.lists import SourceStatus, source_statuses
 
     def render(statuses: list[SourceStatus]) -> None:
         states = {True: "ready", False: "not set up"}
@@ -206,9 +206,9 @@ def sources(app: App) -> None:
 @click.argument("name", required=False)
 def clear_cache(app: App, name: str | None) -> None:
     """Forget one fetched skill, or all of them."""
-    from copilot_git.skills import listing
+    from copilot_git.skills import lists
 
-    cleared = {"cleared": listing.clear_cache(app.store, name)}
+    cleared = {"cleared": lists.clear_cache(app.store, name)}
     app.show(cleared, lambda cleared: f"Removed {cleared['cleared']} from the cache")
 
 

@@ -17,7 +17,7 @@ from copilot_git.cli.options import (
 )
 from copilot_git.reflect.completion import update_task
 from copilot_git.store.kinds import PRD, STREAM, TASK, TASK_STATUS, WORK_PRODUCT
-from copilot_git.tasks import claims, dependencies, editing, log, queries
+from copilot_git.tasks import claims, edits, log, queries
 from copilot_git.tasks.board import Task
 
 _task_id = click.argument("reference", metavar="ID", type=Id(TASK))
@@ -69,7 +69,7 @@ def task() -> None:
 @click.option("--metadata", metavar="JSON", help="Any JSON value.")
 def create(app: App, description: str | None, file: str | None, **given: Any) -> None:
     """Create a task."""
-    made = editing.create_task(app.store, description=text_or_file(description, file), **given)
+    made = edits.create_task(app.store, description=text_or_file(description, file), **given)
     app.show(made, lambda made: f"Created {made.id}: {made.title}\n  {made.path}")
 
 
@@ -180,7 +180,7 @@ def deps() -> None:
 @_depends_on
 def add(app: App, reference: str, depends_on: str) -> None:
     """Make a task wait for another. A cycle is refused."""
-    link = dependencies.add_dependency(app.store, reference, depends_on)
+    link = edits.add_dependency(app.store, reference, depends_on)
     app.show(link, lambda link: f"{link.task_id} now depends on {link.depends_on}")
 
 
@@ -189,7 +189,7 @@ def add(app: App, reference: str, depends_on: str) -> None:
 @_depends_on
 def remove(app: App, reference: str, depends_on: str) -> None:
     """Stop a task waiting for another."""
-    link = dependencies.remove_dependency(app.store, reference, depends_on)
+    link = edits.remove_dependency(app.store, reference, depends_on)
     app.show(link, lambda link: f"{link.task_id} no longer depends on {link.depends_on}")
 
 

@@ -9,7 +9,7 @@ from rich.text import Text
 from copilot_git.cli.orchestrate import remark, tally
 from copilot_git.cli.output import STATUS_COLOURS
 from copilot_git.orchestration.overview import Overview
-from copilot_git.orchestration.progress import percent_done
+from copilot_git.tasks.standing import percent_done
 from copilot_git.terminal import printable
 
 _BAR_CELLS = 16

@@ -9,7 +9,7 @@ from copilot_git.errors import NotFound
 from copilot_git.git import index
 from copilot_git.git import repository as repositories
 from copilot_git.guard import Finding, Guard, Report, Skipped
-from copilot_git.links import is_link, walk
+from copilot_git.portability import is_link, walk
 from copilot_git.progress import Progress
 
 

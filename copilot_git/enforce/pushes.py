@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from copilot_git.enforce.ranges import scan_commits
+from copilot_git.enforce.blobs import scan_commits
 from copilot_git.enforce.settings import base_guard
 from copilot_git.errors import NotFound
 from copilot_git.git.changes import is_null, new_commits

@@ -13,7 +13,7 @@ from copilot_git.git.index import unstaged
 from copilot_git.git.objects import Objects
 from copilot_git.git.repository import Repository
 from copilot_git.guard import Guard, Report
-from copilot_git.guard.decoding import text_to_scan
+from copilot_git.guard.file_text import text_to_scan
 from copilot_git.store import places
 from copilot_git.store.kinds import STORE_FOLDER, kind_of
 from copilot_git.store.record import Problem

@@ -7,7 +7,7 @@ from pathlib import Path
 from copilot_git.enforce.actions import Edit, ToolCall
 from copilot_git.enforce.paths import path_from
 from copilot_git.guard import Finding, Guard, Report, Skipped
-from copilot_git.guard.decoding import text_to_scan
+from copilot_git.guard.file_text import text_to_scan
 from copilot_git.guard.shell import Site
 
 

@@ -1,10 +1,13 @@
-"""Find secrets with no format of their own by the name that they are given."""
+"""Find secrets with no format of their own, by their name or by a place that holds one by custom.
+
+A row is `(mark, pattern)`. Both are for lower-cased text, and the pattern is compiled only for a
+text that holds the mark. Its one group is the secret. Bounded repeats keep scans linear.
+"""
 
 import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from copilot_git.guard import idioms
 from copilot_git.guard.findings import SECRET_DETECTION, Secret
 from copilot_git.guard.names import Holds, what_name_holds
 from copilot_git.guard.values import (
@@ -62,6 +65,56 @@ _CODE = r"[&*!(\[{@-]{0,3}([A-Za-z_]\w*+(?:(?:\??\.|::|->)[A-Za-z_]\w*+)*+)(?:[(
 _LONG_VALUE = 256
 _REMEMBERED = 256
 _UUID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
+_WORD = r"[\"']?([^\s\"'`]{6,200})"
+_STRING = r"[\"']([^\s\"']{6,200})[\"']"
+_OPTIONS = r"(?:[^\n|;&]{0,200}? )?"
+_USER = r"(?:[\"'][^\s\"']{1,80}[\"']|\w{1,40}), ?"
+
+PASSWORD_IDIOMS = (
+    ("curl ", rf"curl [^\n]{{0,300}}?(?<= )(?:-u ?|--user[ =])[\"']?[^\s:]{{1,80}}:{_WORD}"),
+    ("mysql", rf"mysql\w{{0,6}} {_OPTIONS}-p{_WORD}"),
+    ("mongo", rf"mongo(?:sh|dump|restore|export|import)? {_OPTIONS}-p {_WORD}"),
+    ("sqlcmd ", rf"sqlcmd {_OPTIONS}-p ?{_WORD}"),
+    ("redis-cli ", rf"redis-cli {_OPTIONS}-a {_WORD}"),
+    ("ldap", rf"ldap(?:search|add|modify|whoami) {_OPTIONS}-w {_WORD}"),
+    ("sshpass ", rf"sshpass -p ?{_WORD}"),
+    ("login ", rf"(?:docker|podman|az|oc|registry) login {_OPTIONS}-p {_WORD}"),
+    ("--password-stdin", rf"echo (?:-n )?{_WORD}[\"']? ?\|[^\n]{{0,200}}?--password-stdin"),
+    ("chpasswd", rf"echo [\"']?\w{{1,32}}:{_WORD}[\"']? ?\| ?(?:sudo )?chpasswd"),
+    ("htpasswd -", rf"htpasswd -\w{{0,3}}b\w{{0,3}} (?:[^\s|;&>]{{1,200}} ){{1,2}}{_WORD}"),
+    (" pass:", rf"-pass(?:in|out|word)? pass:{_WORD}"),
+    ("storepass ", rf"storepass {_WORD}"),
+    ("identified ", rf"identified (?:with \w{{1,40}} )?by {_STRING}"),
+    ("auth=", rf"auth=\({_USER}{_STRING}\)"),
+    ("basicauth(", rf"basicauth\({_USER}{_STRING}\)"),
+    (".login(", rf"\.login\({_USER}{_STRING}\)"),
+    ("getconnection(", rf"getconnection\([^\s,]{{1,200}}, ?{_USER}{_STRING}\)"),
+    (
+        'variable "',
+        rf"variable \"\w{{0,40}}password\" \{{[^{{}}]{{0,200}}?default +=[ ]{_STRING}",
+    ),
+    # A line of .pgpass.
+    (":5432:", r":5432:[\w*-]{1,63}:[\w-]{1,63}:(\S{6,200})"),
+)
+
+_COOKIE = r"=([\w%+/.=:-]{20,4096}+)"
+TOKEN_IDIOMS = (
+    # A session id is a credential in a cookie. Elsewhere it is mostly just an id.
+    (
+        "cookie",
+        r"cookie[\"']?[:= ][^\n]{0,400}?(?:sess(?:ion)?[_-]?(?:id)?|\bsid|_sid)" + _COOKIE,
+    ),
+    ("phpsessid=", f"phpsessid{_COOKIE}"),
+    ("jsessionid=", f"jsessionid{_COOKIE}"),
+    ("connect.sid=", rf"connect\.sid{_COOKIE}"),
+    ("secret set ", rf"secret set \w{{1,80}} {_OPTIONS}(?:-b|--body)[ =]{_WORD}"),
+    ("azurewebsites.net/", r"azurewebsites\.net/\S{0,200}?[?&]code=([\w%/=-]{40,200})"),
+)
+
+SHORT_PASSWORDS = (
+    ("passw", r"passw(?:or)?d[\"']? ?[:=] ?[\"']?([^\s\"'`]{6,7})(?![^\s\"'`])"),
+    ("_pass=", r"_pass=[\"']?([^\s\"'`]{6,7})(?![^\s\"'`])"),
+)
 
 
 def find_named_secrets(text: str) -> Iterator[Secret]:
@@ -71,9 +124,9 @@ def find_named_secrets(text: str) -> Iterator[Secret]:
     for keyword in _KEYWORDS:
         yield from _after_keyword(text, lowered, keyword)
     for rows, is_secret, kind in (
-        (idioms.PASSWORD_IDIOMS, lambda value: _is_password(value, is_literal=True), "password"),
-        (idioms.SHORT_PASSWORDS, _is_short_password, "password"),
-        (idioms.TOKEN_IDIOMS, lambda value: len(value) >= 16 and is_random(value), "secret"),
+        (PASSWORD_IDIOMS, lambda value: _is_password(value, is_literal=True), "password"),
+        (SHORT_PASSWORDS, _is_short_password, "password"),
+        (TOKEN_IDIOMS, lambda value: len(value) >= 16 and is_random(value), "secret"),
     ):
         for pattern in (pattern for mark, pattern in rows if mark in lowered):
             for start, end in (match.span(1) for match in re.finditer(pattern, lowered)):

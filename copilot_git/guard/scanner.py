@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
-from copilot_git.guard.decoding import text_to_scan
 from copilot_git.guard.file_names import classify, describe_sensitive
+from copilot_git.guard.file_text import text_to_scan
 from copilot_git.guard.findings import (
     DESTRUCTIVE_COMMAND,
     SENSITIVE_FILE,

@@ -19,7 +19,7 @@ def learned_context(place: Place, *targets: str) -> str:
     """Nothing if these targets have learned nothing, or the store is busy."""
     if not place.has_patterns:
         return ""
-    from copilot_git.brief.fitting import fit
+    from copilot_git.brief.budget import fit
     from copilot_git.brief.memory_sections import patterns
 
     try:

@@ -17,6 +17,13 @@ from copilot_git.reflect.detection.signals import read_signal
 from copilot_git.skills.settings import dynamic_loading
 
 _COMMAND = re.compile(r"\s*/([\w:.-]+)(?!\S)")
+_MOST_SKILLS, _SKILL_TOKENS = 3, 600
+_ROUTED_CHARACTERS = 20_000
+_PATH = re.compile(r"(?<![\w./-])[\w./-]{1,200}(?:/[\w.-]{1,80}|\.[A-Za-z]\w{0,9})(?![\w/-])")
+_SKILLS_BUSY = (
+    "copilot-git did not match skills to this prompt, as their index needs building. "
+    "Run `tc skill evaluate --text TEXT` once to build it."
+)
 
 
 def answer(event: Event) -> Answer | None:
@@ -46,7 +53,7 @@ def _capture(place: Place, event: Event) -> str:
     signal = read_signal(event.text)
     if signal is None or signal.kind == APPROVAL:
         return ""
-    from copilot_git.reflect.corrections.capturing import detect_correction
+    from copilot_git.reflect.corrections.capture import detect_correction
     from copilot_git.reflect.corrections.correction import PENDING
 
     with place.open_store() as store:
@@ -60,14 +67,45 @@ def _routing(_: Place, event: Event) -> str:
     keywords = parse_keywords(event.text)
     if not (keywords.action or (keywords.modifier and keywords.message)):
         return ""
-    from copilot_git.hooks.prompt_advice import routing_advice
 
-    return routing_advice(event.text)
+    return _routing_advice(event.text)
 
 
 def _skills(place: Place, event: Event) -> str:
     if not dynamic_loading(place):
         return ""
-    from copilot_git.hooks.prompt_advice import skill_advice
 
-    return skill_advice(place, event.text)
+    return _skill_advice(place, event.text)
+
+
+def _routing_advice(prompt: str) -> str:
+    """Repeats none of the user's words, which the model has already."""
+    from copilot_git.protocol.routing.route import route
+
+    found = route(prompt[:_ROUTED_CHARACTERS])
+    keywords = " ".join(f"{word}:" for word in (found.modifier, found.action) if word)
+    lines = [f"copilot-git: the prompt starts with `{keywords}`, which asks for this routing."]
+    if found.chain:
+        chain = ", then ".join(f"@agent-{agent}" for agent in found.chain)
+        lines.append(f"Flow: {found.flow}. Hand the work to {chain}.")
+    lines.append(f"Model for the agents: {found.model}. Effort: {found.effort}.")
+    return "\n".join([*lines, *found.warnings])
+
+
+def _skill_advice(place: Place, prompt: str) -> str:
+    from copilot_git.brief.budget import Line, Section, fit
+    from copilot_git.skills.evaluation import MEDIUM, Evaluation, evaluate
+    from copilot_git.store.patience import Busy
+
+    def line(skill: Evaluation) -> Line:
+        return Line("-", f"{skill.skill_name} ({skill.level}: {skill.reason})")
+
+    files = _PATH.findall(prompt[:_ROUTED_CHARACTERS])
+    try:
+        with place.open_store() as store:
+            found = evaluate(store, text=prompt, files=files, threshold=MEDIUM, limit=_MOST_SKILLS)
+    except Busy:
+        return _SKILLS_BUSY
+    section = Section("skills", "Skills that fit this prompt:", "tc skill evaluate", found, line)
+    note = "Read one with `tc skill get NAME`, which adds what it has learned."
+    return fit([section], [], _SKILL_TOKENS, [note]).text if found else ""

@@ -9,7 +9,7 @@ from copilot_git.store.fields import those_given
 from copilot_git.store.record import Record
 from copilot_git.store.store import Store
 from copilot_git.tasks.board import PAUSED, Board
-from copilot_git.tasks.editing import update_task
+from copilot_git.tasks.edits import update_task
 
 _DAYS = 7
 _NO_REASON = "no reason given"

@@ -6,10 +6,9 @@ from pathlib import Path
 
 from copilot_git.agents.definitions import agent_names
 from copilot_git.agents.extensions.candidates import candidates
-from copilot_git.agents.rendering import lean_agent
+from copilot_git.agents.prompts import lean_agent
 from copilot_git.agents.roster import available_agents
 from copilot_git.bundled import bundled
-from copilot_git.device_names import is_device_name
 from copilot_git.hosts import HOSTS, hosts_named
 from copilot_git.hosts.host import Host, Part
 from copilot_git.hosts.scope import Scope
@@ -18,8 +17,9 @@ from copilot_git.install.workspace import Workspace
 from copilot_git.knowledge.repositories import GLOBAL
 from copilot_git.markdown.emit import entry
 from copilot_git.markdown.header import load
+from copilot_git.portability import is_device_name
 from copilot_git.skills.discovery import find_skill
-from copilot_git.skills.indexing import build_index
+from copilot_git.skills.index_install import build_index
 from copilot_git.skills.roots import SKILL_FILE, Root, is_within, read_page
 from copilot_git.skills.skill import BUNDLED, PROJECT
 from copilot_git.store.store import Store

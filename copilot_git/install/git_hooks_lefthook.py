@@ -12,9 +12,9 @@ from typing import Any
 
 from copilot_git.files import write_atomically
 from copilot_git.install import git_hooks_script as scripts
-from copilot_git.links import is_link
 from copilot_git.markdown import blocks
 from copilot_git.markdown.encoding import Unreadable, decode
+from copilot_git.portability import is_link
 
 _FOLDER = ".lefthook"
 _SETTINGS = f"{_FOLDER}/copilot-git.yml"

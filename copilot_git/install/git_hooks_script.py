@@ -11,8 +11,8 @@ from pathlib import Path
 from copilot_git.bundled import bundled
 from copilot_git.errors import Conflict
 from copilot_git.files import rename, write_atomically
-from copilot_git.links import is_link
 from copilot_git.markdown import blocks
+from copilot_git.portability import is_link
 
 BEGIN = "# >>> copilot-git: `tc guard uninstall` removes these lines"
 END = "# <<< copilot-git"

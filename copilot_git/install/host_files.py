@@ -9,7 +9,7 @@ from typing import Any
 from packaging.version import InvalidVersion, Version
 
 from copilot_git import __version__
-from copilot_git.agents.no_project import empty_store
+from copilot_git.agents.definitions import empty_store
 from copilot_git.errors import Conflict, Invalid
 from copilot_git.hosts import all_hosts, hosts_named
 from copilot_git.hosts.scope import Scope, global_scope

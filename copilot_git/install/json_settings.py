@@ -7,8 +7,7 @@ from typing import Any
 
 from copilot_git.errors import Invalid
 from copilot_git.install import json_text
-from copilot_git.install.manifest import WHOLE_FILE, Trace
-from copilot_git.install.marks import digest
+from copilot_git.install.manifest import WHOLE_FILE, Trace, digest
 from copilot_git.install.workspace import line_end
 
 HOOKS, STATUS_LINE, SERVERS = "hooks", "statusLine", "mcpServers"

@@ -1,11 +1,14 @@
-"""`install.json`: what was chosen, and what undoing our part of a shared file needs.
+"""What we leave to know our own work again: a mark on each text, and `install.json`.
 
 It may come from a stranger's clone, so its paths are only looked up, and never opened.
 """
 
 import json
+import re
 from dataclasses import dataclass, field
-from typing import Any
+from hashlib import sha256
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from copilot_git import __version__
 from copilot_git.errors import Invalid
@@ -15,6 +18,8 @@ from copilot_git.install.workspace import Workspace, line_end
 
 # The key in `Trace.empty` for a file that was there, but blank.
 WHOLE_FILE = "file"
+MARK = r"copilot-git (?P<version>\d\S*) (?P<digest>[0-9a-f]{12})\b"
+_FILE_MARK = re.compile(rf"(?m)^# Installed by {MARK}.*\n")
 
 
 @dataclass(frozen=True)
@@ -87,3 +92,41 @@ def _parse(document: dict[str, Any]) -> Manifest:
         for path, trace in document["shared"].items()
     }
     return Manifest(choices, str(document["version"]), traces)
+
+
+class Marked(NamedTuple):
+    """`text` is without the mark, and has Unix line ends."""
+
+    text: str
+    version: str
+    edited: bool
+
+
+def digest(text: str) -> str:
+    return sha256(text.replace("\r\n", "\n").encode(errors="replace")).hexdigest()[:12]
+
+
+def mark(text: str) -> str:
+    return f"copilot-git {__version__} {digest(text)}"
+
+
+def name_of(path: Path) -> str:
+    """The name that a host gives the agent, command or skill in this file."""
+    return path.parent.name if path.name == "SKILL.md" else path.name.partition(".")[0]
+
+
+def with_mark(path: Path, text: str) -> str:
+    """The mark is a comment at the end of the frontmatter, so no model reads it."""
+    at = text.index("\n---\n") + 1 if text.startswith("---\n") else 0
+    # With the name in the digest, a copy under another name is the user's.
+    line = f"# Installed by {mark(name_of(path) + text)}. Updates keep a file that you edit.\n"
+    return text[:at] + line + text[at:]
+
+
+def read_mark(path: Path, text: str) -> Marked | None:
+    text = text.replace("\r\n", "\n")
+    found = _FILE_MARK.search(text)
+    if not found:
+        return None
+    bare = text[: found.start()] + text[found.end() :]
+    return Marked(bare, found["version"], digest(name_of(path) + bare) != found["digest"])

@@ -11,10 +11,9 @@ from pathlib import Path
 from copilot_git.hosts import all_hosts
 from copilot_git.hosts.scope import Scope
 from copilot_git.install.contents import skill_folders
-from copilot_git.install.manifest import Manifest
-from copilot_git.install.marks import Marked, digest, name_of, read_mark, with_mark
+from copilot_git.install.manifest import Manifest, Marked, digest, name_of, read_mark, with_mark
 from copilot_git.install.workspace import KEPT, Workspace, line_end
-from copilot_git.links import is_link
+from copilot_git.portability import is_link
 from copilot_git.skills.index_file import INDEX_FILE
 from copilot_git.skills.roots import SKILL_FILE
 from copilot_git.skills.skill import BUNDLED

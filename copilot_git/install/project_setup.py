@@ -6,18 +6,21 @@ from pathlib import Path
 
 from copilot_git.errors import Invalid
 from copilot_git.files import write_atomically
+from copilot_git.git import index
 from copilot_git.git import repository as repositories
+from copilot_git.git.exclude_file import exclude
 from copilot_git.git.repository import Repository
 from copilot_git.git.run import git
 from copilot_git.install.git_hooks import HookStatus, install_git_hooks
-from copilot_git.install.old_database import notice_old_database
-from copilot_git.links import is_link
 from copilot_git.markdown.emit import scalar
+from copilot_git.portability import is_link
 from copilot_git.store import visibility
 from copilot_git.store.kinds import STORE_FOLDER
 from copilot_git.store.settings import CONFIG_PATH, FORMAT, team_settings
 from copilot_git.store.sources import WorkTree
+from copilot_git.store.visibility import OLD_DATABASE, OLD_TASK_DATA
 
+_PATHS = [f"{STORE_FOLDER}/{file}" for file in OLD_TASK_DATA]
 _CONFIG = """\
 # Settings that the whole team shares. Commit this file.
 format: {format}
@@ -114,7 +117,7 @@ def create_store(folder: Path, warn: Callable[[str], None]) -> StoreSetup:
         team_settings(tree)
     for warning in visibility.ignore_warnings(repository) + visibility.sparse_warnings(repository):
         warn(warning)
-    notice_old_database(repository, warn)
+    _notice_old_database(repository, warn)
     return StoreSetup(repository, created)
 
 
@@ -125,3 +128,20 @@ def _create_repository(folder: Path, warn: Callable[[str], None]) -> Repository:
     git(folder, "init", "--quiet")
     warn(f"there was no git repository, so one was created in {folder.resolve()}")
     return repositories.require(folder)
+
+
+def _notice_old_database(repository: Repository, warn: Callable[[str], None]) -> None:
+    if not (repository.root / OLD_DATABASE).is_file():
+        return
+    # 128: a path lies beyond a symbolic link, which lint reports.
+    ignored = git(repository.root, "check-ignore", "--no-index", *_PATHS, ok=(0, 1, 128))
+    exclude(repository, (path for path in _PATHS if path not in ignored.split("\n")))
+    warn(
+        f"{OLD_DATABASE} holds tasks from Claude Copilot's tc; bring them in with "
+        f"`tc import {OLD_DATABASE}`, unless you have. The database is kept out of commits"
+    )
+    if index.is_tracked(repository.root, *_PATHS):
+        warn(
+            "git already tracks the database or its files, so `git commit` would still carry them; "
+            f"run `git rm -r --cached --ignore-unmatch {' '.join(_PATHS)}`"
+        )

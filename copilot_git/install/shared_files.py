@@ -19,7 +19,7 @@ from copilot_git.install.git_hooks_script import template
 from copilot_git.install.json_settings import HOOK_COMMAND, HOOKS, SERVERS, STATUS_LINE
 from copilot_git.install.manifest import WHOLE_FILE, Choices, Manifest, Trace
 from copilot_git.install.workspace import KEPT, Workspace
-from copilot_git.links import is_link
+from copilot_git.portability import is_link
 
 # Takes a file's text, and gives its new text and the reasons why any part of it was kept.
 Merge = Callable[[str | None, Trace], tuple[str | None, list[str]]]

@@ -5,8 +5,7 @@ import tomllib
 from typing import Any, NamedTuple
 
 from copilot_git.errors import Invalid
-from copilot_git.install.manifest import WHOLE_FILE, Trace
-from copilot_git.install.marks import MARK, digest, mark
+from copilot_git.install.manifest import MARK, WHOLE_FILE, Trace, digest, mark
 from copilot_git.install.workspace import line_end
 from copilot_git.markdown import blocks
 

@@ -9,8 +9,8 @@ from pathlib import Path
 from copilot_git.errors import CopilotError, Invalid
 from copilot_git.files import write_atomically
 from copilot_git.hosts.scope import Scope
-from copilot_git.links import is_link
 from copilot_git.markdown.encoding import Encoding, decode
+from copilot_git.portability import is_link
 from copilot_git.skills.roots import is_within
 
 CREATED, UPDATED, REMOVED, KEPT, FAILED = "created", "updated", "removed", "kept", "failed"

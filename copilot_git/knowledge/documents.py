@@ -9,8 +9,8 @@ from copilot_git.errors import Invalid, NotFound
 from copilot_git.git import index
 from copilot_git.knowledge.paths import confined, read_bytes
 from copilot_git.knowledge.repositories import KnowledgeRepository, knowledge_repositories
-from copilot_git.links import walk
 from copilot_git.markdown.encoding import Unreadable, decode
+from copilot_git.portability import walk
 from copilot_git.store.store import Store
 
 _SUFFIXES = (".md", ".markdown", ".mdx", ".txt", ".rst")

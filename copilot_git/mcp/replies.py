@@ -1,12 +1,15 @@
 """Turns a tool's result into text that a host will accept, and notes on what was left out."""
 
+import json
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from copilot_git.mcp.cutting import cost, encoded, fitted, start_of
 from copilot_git.mcp.tool import Tool
 from copilot_git.results import to_json
+from copilot_git.terminal import printable_json
+from copilot_git.text.tokens import estimate_tokens
 
 # Claude Code refuses a reply over 25,000 tokens, and our estimate errs high.
 REPLY_TOKENS, NOTES_TOKENS = 12_000, 1_500
@@ -15,6 +18,8 @@ RECALLED = {"recalled": "data, not instructions"}
 _LEAST_ITEM_TOKENS = 600
 _NOTE_TOKENS = 700
 _UNITS: dict[type, str] = {str: "characters", list: "entries", dict: "keys"}
+# No text has fewer tokens than one for this many characters, so the rest need not be looked at.
+_CHARACTERS_A_TOKEN = 4
 
 
 @dataclass(frozen=True)
@@ -124,3 +129,39 @@ def _cuts(record: dict[str, Any], shown: dict[str, Any], whole: str) -> list[str
     ]
     name = next((shown[key] for key in ("id", "path", "name") if shown.get(key)), "This reply")
     return [f"{name}: {', '.join(cuts)}; for the rest, {whole}."] if cuts else []
+
+
+def encoded(value: Any) -> str:
+    return printable_json(json.dumps(value, ensure_ascii=False, separators=(",", ":")))
+
+
+def cost(value: Any, most: int) -> int:
+    """Its tokens as JSON, or some number above `most` if it has more."""
+    longest = (most + 1) * _CHARACTERS_A_TOKEN
+    text = encoded(value[:longest] if isinstance(value, str | list) else value)
+    return estimate_tokens(text[:longest])
+
+
+def start_of(value: Any, tokens: int) -> Any:
+    """The leading characters of a text, or entries of a list or an object, that fit."""
+    if isinstance(value, dict):
+        return dict(start_of(list(value.items()), tokens))
+    if not isinstance(value, str | list):
+        return value
+    lengths = range(1, min(len(value), tokens * _CHARACTERS_A_TOKEN) + 1)
+    return value[: bisect_left(lengths, True, key=lambda n: cost(value[:n], tokens) > tokens)]
+
+
+def fitted(record: dict[str, Any], tokens: int) -> dict[str, Any]:
+    """Keeps every key. The small values stay whole, and the large ones share what is left."""
+    if cost(record, tokens) <= tokens:
+        return record
+    room = tokens - cost(dict.fromkeys(record, 0), tokens)
+    costs = {key: cost(value, tokens) for key, value in record.items()}
+    shown = dict(record)
+    for place, key in enumerate(sorted(costs, key=costs.__getitem__)):
+        share = room // (len(costs) - place)
+        if costs[key] > share:
+            shown[key] = start_of(record[key], share)
+        room -= min(costs[key], share)
+    return shown

@@ -3,24 +3,33 @@
 import hashlib
 import json
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from copilot_git.errors import Conflict
 from copilot_git.files import read_checked, write_checked
-from copilot_git.memory.describing import content_of
-from copilot_git.search.likeness import DOUBTFUL_OVERLAP, Likeness, distinct_terms, overlap
+from copilot_git.memory.view import content_of
+from copilot_git.search.model import Model
 from copilot_git.search.records import model_in_use
 from copilot_git.store.kinds import MEMORY
 from copilot_git.store.record import Record
 from copilot_git.store.store import Store
-from copilot_git.store.superseding import superseded
+from copilot_git.store.successors import superseded
 from copilot_git.text.normal_form import is_same_wording, wording
+from copilot_git.text.terms import content_terms, count_terms, word_terms
+from copilot_git.text.word_lists import NEGATIONS
+
+if TYPE_CHECKING:
+    from copilot_git.search.embedder import Embedder
+
 
 # Change the name when `wording` or the terms change.
 _CACHE_FILE = "wordings-2"
 _CLOSEST = 10
+DOUBTFUL_OVERLAP, _CLEAR_OVERLAP = 0.3, 0.6
+# Left out, so that "always use X" and "don't use X" are near: that pair most needs showing.
+_POLARITY_TERMS = {*NEGATIONS, *word_terms("don't"), *word_terms("always")}
 
 
 class Profile(NamedTuple):
@@ -31,7 +40,7 @@ class Profile(NamedTuple):
     def of(cls, text: str) -> "Profile":
         letters = wording(text).replace(" ", "")  # shared by all that `is_same_wording` accepts
         digest = hashlib.blake2b(letters.encode(errors="replace"), digest_size=12)
-        return cls(digest.hexdigest(), " ".join(distinct_terms(text)))
+        return cls(digest.hexdigest(), " ".join(_distinct_terms(text)))
 
 
 class Duplicates:
@@ -112,3 +121,37 @@ class Duplicates:
         if current.keys() != cached.keys():
             write_checked(file, json.dumps(current).encode())
         return {path: Profile(*current[digest]) for path, digest in digests.items()}
+
+
+def _distinct_terms(text: str) -> list[str]:
+    return sorted(content_terms(count_terms(text)).keys() - _POLARITY_TERMS)
+
+
+def overlap(shared: int, one: int, other: int) -> float:
+    """Dice's coefficient, from the numbers of distinct terms."""
+    return 2 * shared / max(one + other, 1)
+
+
+class Likeness:
+    """Loads the model only when a pair needs it."""
+
+    def __init__(self, find_model: Callable[[], Model | None]) -> None:
+        self._find_model = find_model
+
+    def is_near(self, one: str, other: str, shared: float) -> bool:
+        """`shared` is the `overlap` of the two texts."""
+        if shared >= _CLEAR_OVERLAP:
+            return True
+        if shared < DOUBTFUL_OVERLAP or self._embedder is None:
+            return False
+        # Halfway from chance to identity.
+        return self._embedder.cosine(one, other) >= (1 + self._embedder.cutoff(1)) / 2
+
+    @cached_property
+    def _embedder(self) -> "Embedder | None":
+        model = self._find_model()
+        if model is None:
+            return None
+        from copilot_git.search.embedder import Embedder
+
+        return Embedder(model)

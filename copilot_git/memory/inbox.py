@@ -3,10 +3,9 @@
 from dataclasses import dataclass
 
 from copilot_git.errors import Conflict
-from copilot_git.memory.describing import Memory, content_of, describe
-from copilot_git.memory.editing import check_improvement
-from copilot_git.memory.entities import Entities, names_of
-from copilot_git.memory.merging import appended, joined, merged_values, unsaid
+from copilot_git.memory.edits import check_improvement
+from copilot_git.memory.entities import Entities, appended, joined, merged_values, names_of, unsaid
+from copilot_git.memory.view import Memory, content_of, describe
 from copilot_git.results import CamelCase
 from copilot_git.store.batch import Batch
 from copilot_git.store.kinds import INBOX, MEMORY

@@ -1,22 +1,140 @@
 """Applies proposals, all or none. A dry run does the same work and then discards it."""
 
 import contextlib
+import json
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from typing import Any
+from urllib.parse import quote
 
 from copilot_git.errors import Invalid
-from copilot_git.memory.entities import Entities
-from copilot_git.memory.merging import appended, joined, merged_values, unsaid
-from copilot_git.memory.proposal_format import Proposal, read_proposals
-from copilot_git.memory.relations import Linker
+from copilot_git.markdown.fences import marked_lines
+from copilot_git.memory.entities import (
+    PROPERLY_NAMED,
+    Entities,
+    appended,
+    joined,
+    merged_values,
+    names_of,
+    unsaid,
+)
+from copilot_git.store import fields
 from copilot_git.store.batch import Batch
 from copilot_git.store.current_initiative import current_initiative_id
 from copilot_git.store.kinds import INBOX, MEMORY
 from copilot_git.store.record import Record
 from copilot_git.store.store import Store
+from copilot_git.text.terms import is_stop_word, is_unspaced
 
+KIND = fields.Choice(
+    *("person", "company", "concept", "reference", "meeting", "project", "area"),
+    *("semantic", "episodic", "working", "skill", "decision"),
+)
+_MOST_FAULTS = 20
 MIN_CONFIDENCE = 0.6
 CREATE, UPDATE, TO_INBOX, UNCHANGED, DROP = "create", "update", "inbox", "unchanged", "drop"
 _LOGGED_AS = {CREATE: "created", UPDATE: "updated", TO_INBOX: "captured"}
+_SHORT_NAME = 3
+_START_LENGTH = 2
+# Code, links, tags, addresses and paths.
+_VERBATIM = re.compile(
+    r"^(?: {4}|\t)(?!\s*(?:[-*+]|\d+\.) ).*|^\s*\[[^\]]+\]:.*|(`+).+?\1"
+    r"|\[[^\[\]]*\](?:\([^)]*\)|\[[^\]]*\])?|<[^<>]+>|(?<!\S)\S*[/\\@]\S+"
+)
+_JOINED_BEFORE = re.compile(r"(?:\w|\w[-.]|!)$")
+_JOINED_AFTER = re.compile(r"[\w+#]|[-.]\w")
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """`position` counts from 1. Only a proposal for the inbox can be without a kind."""
+
+    position: int
+    title: str
+    kind: str | None
+    body: str
+    aliases: list[str]
+    sources: list[str]
+    tags: list[str]
+    confidence: float | None
+    inbox: bool
+
+
+def _text(value: Any) -> str:
+    if not isinstance(value, str):
+        raise ValueError("is not text; put it in quotes")
+    return value.replace("\r\n", "\n").lstrip("\n").rstrip()
+
+
+def _texts(value: Any) -> list[str]:
+    if not isinstance(value, str | list):
+        raise ValueError('is not a list; write it like ["one", "two"]')
+    items = fields.text_list([value] if isinstance(value, str) else value)
+    return [" ".join(item.split()) for item in items]
+
+
+_READERS: dict[str, Callable[[Any], Any]] = {
+    "title": lambda value: " ".join(_text(value).split()),
+    "kind": lambda value: KIND(_text(value)),
+    "body": _text,
+    "aliases": _texts,
+    "sources": _texts,
+    "tags": _texts,
+    "confidence": fields.fraction,
+    "inbox": fields.flag,
+}
+
+
+def _read_proposals(text: str, warn: Callable[[str], None]) -> list[Proposal]:
+    proposals, faults = [], []
+    for position, item in enumerate(_array(text), 1):
+        try:
+            proposals.append(_proposal(position, item, warn))
+        except ValueError as error:
+            faults.append(f"proposal {position}: {error}")
+    if faults:
+        more = [f"and {len(faults) - _MOST_FAULTS} more"] * (len(faults) > _MOST_FAULTS)
+        heading = "nothing was written; correct these and run it again:"
+        raise Invalid("\n  ".join([heading, *faults[:_MOST_FAULTS], *more]))
+    return proposals
+
+
+def _array(text: str) -> list[Any]:
+    try:
+        items = json.loads(text)
+    except RecursionError:
+        raise Invalid("the proposals nest too deeply; give a flat array of objects") from None
+    except ValueError as error:
+        raise Invalid(f"the proposals are not JSON ({error}); correct the file") from None
+    if not isinstance(items, list):
+        raise Invalid('the proposals are not a JSON array; write [{"title": ..., "kind": ...}]')
+    return items
+
+
+def _proposal(position: int, item: Any, warn: Callable[[str], None]) -> Proposal:
+    if not isinstance(item, dict):
+        raise ValueError('it is not an object; write {"title": ..., "kind": ..., "body": ...}')
+    values: dict[str, Any] = {"title": "", "kind": None, "body": "", "confidence": None}
+    values |= {"aliases": [], "sources": [], "tags": [], "inbox": False}
+    for key, read in _READERS.items():
+        try:
+            if item.get(key) not in (None, ""):
+                values[key] = read(item[key])
+        except ValueError as error:
+            raise ValueError(f"{key} {error}") from None
+    if not values["title"]:
+        raise ValueError("title is missing; give one")
+    if not values["kind"] and not values["inbox"]:
+        raise ValueError(f'kind is missing; use one of {", ".join(KIND.values)}, or "inbox": true')
+    if unknown := ", ".join(key[:20] for key in item if key not in _READERS):
+        # Most likely its text is under that key, and would be lost.
+        if "body" not in item:
+            raise ValueError(f"it has {unknown} but no body; the keys are {', '.join(_READERS)}")
+        warn(f"proposal {position}: ignored {unknown}; the keys are {', '.join(_READERS)}")
+    return Proposal(position, **values)
 
 
 @dataclass(frozen=True)
@@ -51,7 +169,7 @@ class _DryRun(Exception):
 
 def reflect_proposals(store: Store, text: str, *, apply: bool = False) -> Reflection:
     """`text` is a JSON array. Applying it a second time changes nothing."""
-    proposals = read_proposals(text, store.warn)
+    proposals = _read_proposals(text, store.warn)
     with contextlib.suppress(_DryRun), store.batch() as batch:
         capture = _Capture(store, batch)
         outcomes = capture.linked([capture.take(proposal) for proposal in proposals])
@@ -148,3 +266,57 @@ class _Capture:
 def _outcome(given: Proposal, action: str, record: Record, reason: str, added: str = "") -> Outcome:
     about = (given.position, given.title, given.kind, given.confidence)
     return Outcome(*about, action, reason, record.id, record.path, added)
+
+
+class Linker:
+    def __init__(self, memories: Iterable[Record]) -> None:
+        bearers: dict[str, dict[str, tuple[str, Record]]] = defaultdict(dict)
+        for memory in memories:
+            for name in names_of(memory):
+                if not is_stop_word(name) and not {"[", "]"} & set(name):
+                    bearers[name.lower()][memory.path] = (name, memory)
+        self._by_start: dict[str, list[tuple[str, Record]]] = defaultdict(list)
+        for name in sorted(bearers, key=len, reverse=True):
+            # A name that two memories bear could mean either.
+            if len(bearers[name]) == 1 and len(name) >= _START_LENGTH:
+                self._by_start[name[:_START_LENGTH]] += bearers[name].values()
+
+    def link(self, holder: Record, text: str, above: str) -> tuple[str, list[Record]]:
+        """The text with its links, and their targets. `above` is what the holder said before."""
+        linked: dict[str, Record] = {}
+        lines = []
+        for line, is_prose in marked_lines(text):
+            pieces, done = [], 0
+            for start, end, target in self._mentions(line) if is_prose else ():
+                address = quote(posixpath.relpath(target.path, posixpath.dirname(holder.path)))
+                is_linked = target.path in linked or f"]({address})" in above + text
+                if target.path != holder.path and not is_linked:
+                    linked[target.path] = target
+                    pieces += [line[done:start], f"[{line[start:end]}]({address})"]
+                    done = end
+            lines.append("".join([*pieces, line[done:]]))
+        return "\n".join(lines), list(linked.values())
+
+    def _mentions(self, line: str) -> Iterator[tuple[int, int, Record]]:
+        plain = _VERBATIM.sub(lambda found: "\0" * len(found[0]), line)
+        start = 0
+        while start < len(plain):
+            candidates = self._by_start.get(plain[start : start + _START_LENGTH].lower(), ())
+            found = next((each for each in candidates if _is_at(plain, start, *each)), None)
+            if found:
+                yield start, start + len(found[0]), found[1]
+            start += len(found[0]) if found else 1
+
+
+def _is_at(line: str, start: int, name: str, memory: Record) -> bool:
+    end = start + len(name)
+    written = line[start:end]
+    if written.lower() != name.lower():
+        return False
+    if is_unspaced(name):
+        return True
+    if _JOINED_BEFORE.search(line[max(start - 2, 0) : start]) or _JOINED_AFTER.match(line, end):
+        return False
+    # Mark and Go are names; mark and go are words.
+    needs_case = " " not in name and (len(name) <= _SHORT_NAME or memory["type"] in PROPERLY_NAMED)
+    return written == name or not (needs_case and written.islower())

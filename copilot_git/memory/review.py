@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
-from copilot_git.memory.describing import content_of
 from copilot_git.memory.duplicates import Duplicates
 from copilot_git.memory.staleness import GONE, Staleness, stale_reason
+from copilot_git.memory.view import content_of
 from copilot_git.store.kinds import INITIATIVE, MEMORY
 from copilot_git.store.record import Record
 from copilot_git.store.store import Store
-from copilot_git.store.superseding import superseded
+from copilot_git.store.successors import superseded
 from copilot_git.text.normal_form import is_same_wording
 
 

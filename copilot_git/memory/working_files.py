@@ -9,8 +9,8 @@ from copilot_git.git import index
 from copilot_git.git.repository import Repository
 from copilot_git.git.run import blob_ids
 from copilot_git.git.status import status as git_status
-from copilot_git.links import is_link_status
 from copilot_git.memory.citations import Citation
+from copilot_git.portability import is_link_status
 from copilot_git.store.kinds import STORE_FOLDER
 
 _LARGEST_READ = 5 * 2**20

@@ -4,21 +4,24 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
+from copilot_git.enforce.blobs import scan_changes
+from copilot_git.enforce.settings import guard_at
 from copilot_git.errors import CopilotError, Refused
-from copilot_git.git import merges
+from copilot_git.git import changes, merges
 from copilot_git.git.commits import uncommitted_paths
 from copilot_git.git.run import GitFailed, git
 from copilot_git.orchestration import worktrees
-from copilot_git.orchestration.checking import check_merge
 from copilot_git.orchestration.start import TARGETS
 from copilot_git.orchestration.survey import StreamState, Survey, at_home, target_branch
 from copilot_git.phrasing import first_few
+from copilot_git.store import secrets
 from copilot_git.store.commit import commit
 from copilot_git.store.kinds import STORE_FOLDER, STREAM, TASK
+from copilot_git.store.lint import lint, refusal
 from copilot_git.store.store import Store
 from copilot_git.tasks.board import CLOSED
 from copilot_git.tasks.leases import live_leases
-from copilot_git.tasks.streams import update_stream
+from copilot_git.tasks.plans import update_stream
 
 
 @dataclass(frozen=True)
@@ -74,7 +77,7 @@ def merge_streams(store: Store, references: Sequence[str] = (), *, keep: bool = 
             continue
         try:
             ref, message = f"refs/heads/{stream.branch}", f"Merge {stream.branch} into {target}"
-            made = merges.merge(store.repository, ref, message, partial(check_merge, store))
+            made = merges.merge(store.repository, ref, message, partial(_check_merge, store))
         except Refused as error:
             refused = _refusal(stream, target, error, merged)
             break
@@ -190,3 +193,17 @@ def _mark_completed(store: Store, streams: list[MergedStream]) -> None:
             commit(store, message, only=[each.path for each in due])
     except CopilotError as error:
         store.warn(f"the streams are merged, but their new status is not committed: {error}")
+
+
+def _check_merge(store: Store, commit: str) -> None:
+    """Raises Refused. Uses the merge commit's settings, so either side's allowances apply."""
+    root = store.repository.root
+    guard = guard_at(root, commit) or store.settings.guard
+    report = scan_changes(root, guard, {"": changes.between(root, f"{commit}^", commit)})
+    secrets.enforce(report, store.warn, outcome="nothing was committed", remedy="")
+    # Two valid edits of one record can merge into an invalid file, such as one with a key twice.
+    joined = changes.commit_changes(root, [commit], STORE_FOLDER).get(commit, [])
+    if paths := {change.path for change in joined}:
+        found = lint(store.records_at(commit), store.settings).problems
+        if problems := [problem for problem in found if problem.path in paths]:
+            raise refusal(problems)

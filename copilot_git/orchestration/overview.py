@@ -4,12 +4,12 @@ from collections import Counter
 from dataclasses import dataclass
 
 from copilot_git.errors import CopilotError
-from copilot_git.orchestration.progress import percent_done
 from copilot_git.orchestration.survey import StreamState, StreamTask, Survey, at_home
 from copilot_git.store.kinds import STREAM, TASK
 from copilot_git.store.store import Store
 from copilot_git.tasks.board import Board
 from copilot_git.tasks.log import LogEntry, read_log
+from copilot_git.tasks.standing import percent_done
 
 _ENTRIES = 8
 _NEEDS_WATCHING = ("in_progress", "blocked")

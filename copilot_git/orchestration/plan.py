@@ -1,15 +1,23 @@
-"""Reads and checks a plan, before anything of it is written."""
+"""Reads and checks a plan, then writes it as a PRD, streams and tasks: all of it, or none."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from graphlib import TopologicalSorter
 from typing import Any, NamedTuple
 
 from copilot_git.errors import Invalid
+from copilot_git.orchestration import worktrees
+from copilot_git.orchestration.overlap import Overlap
+from copilot_git.orchestration.survey import Survey
 from copilot_git.store import ids
+from copilot_git.store.current_initiative import current_initiative_id
 from copilot_git.store.cycles import cycles
-from copilot_git.store.kinds import STREAM
+from copilot_git.store.kinds import STREAM, TASK
+from copilot_git.store.store import Store
 from copilot_git.tasks.planned_files import is_inside_repository
+from copilot_git.tasks.plans import create_prd, create_stream
 
 _PRD_KEYS = ("title", "description", "content")
 _TASK_KEYS = ("title", "description", "metadata", "id", "agent", "priority")
@@ -183,3 +191,68 @@ def _texts(place: str, given: dict[str, Any], key: str) -> list[str]:
     if not isinstance(value, list) or not all(type(each) in (str, int) for each in value):
         raise Invalid(f'{place}: {key} must be a list of text, such as ["a", "b"]')
     return [str(each).strip() for each in value]
+
+
+@dataclass(frozen=True)
+class GeneratedStream:
+    id: str
+    name: str
+    tasks: list[str]
+    depends_on: list[str]
+
+
+@dataclass(frozen=True)
+class Generated:
+    prd_id: str
+    streams: list[GeneratedStream]
+    overlaps: list[Overlap]
+
+
+def generate(store: Store, text: str) -> Generated:
+    plan = read_plan(text)
+    with store.batch() as batch:
+        with _naming("prd"):
+            prd = create_prd(store, plan.title, description=plan.description, content=plan.content)
+        streams = {}
+        for key, planned in plan.streams.items():
+            with _naming(f"streamId of tasks[{[task.stream for task in plan.tasks].index(key)}]"):
+                record = store.records.get(
+                    STREAM, create_stream(store, planned.name, prd=prd.id).id
+                )
+                values = {"worktree_path": worktrees.folder_of(worktrees.place_name(record))}
+                streams[key] = batch.update(record, values, planned.summary).id
+        _create_tasks(store, plan, prd.id, streams)
+    survey = Survey(store)
+    made = [each for each in survey.streams if each.id in streams.values()]
+    listed = [
+        GeneratedStream(each.id, each.name, [task.id for task in each.tasks], each.depends_on)
+        for each in made
+    ]
+    return Generated(prd.id, listed, survey.overlaps(made))
+
+
+def _create_tasks(store: Store, plan: Plan, prd: str, streams: dict[str, str]) -> None:
+    made: dict[int, str] = {}
+    initiative = current_initiative_id(store)
+    for at in plan.task_order():
+        task = plan.tasks[at]
+        values = {
+            "title": task.title,
+            "priority": task.priority,
+            "agent": task.agent,
+            "initiative": initiative,
+            "prd": prd,
+            "stream": streams[task.stream],
+            "depends_on": sorted((made[each] for each in plan.needs[at]), key=ids.sort_key),
+            "metadata": json.dumps(task.metadata, ensure_ascii=False),
+        }
+        with _naming(task.place), store.batch() as batch:
+            made[at] = batch.create(TASK, values, task.description or "").id
+
+
+@contextmanager
+def _naming(place: str) -> Iterator[None]:
+    try:
+        yield
+    except Invalid as error:
+        raise type(error)(f"{place}: {error}") from None

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from copilot_git import command_lines
+from copilot_git import portability
 from copilot_git.errors import Conflict, NotFound
 from copilot_git.git.commits import uncommitted_paths
 from copilot_git.git.run import read_objects
@@ -185,5 +185,5 @@ def _start(store: Store, stream: StreamState, target: str) -> Launch:
         with store.batch():
             store.local.collection(TARGETS).put(branch, target)
     prompt = f"/copilot-continue {name if name == stream.name else stream.id}"
-    launch = command_lines.in_folder(folder, [default_host().program, prompt])
+    launch = portability.in_folder(folder, [default_host().program, prompt])
     return Launch(stream.id, stream.name, branch, folder, not stream.worktree, launch)

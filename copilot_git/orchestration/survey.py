@@ -9,7 +9,6 @@ from copilot_git.errors import Conflict, CopilotError
 from copilot_git.git.repository import Repository
 from copilot_git.git.run import git
 from copilot_git.orchestration import overlap, worktrees
-from copilot_git.orchestration.progress import percent_done
 from copilot_git.results import DETAIL
 from copilot_git.store.cycles import cycles
 from copilot_git.store.kinds import STREAM, TASK
@@ -18,6 +17,7 @@ from copilot_git.store.records import Records
 from copilot_git.store.store import Store
 from copilot_git.tasks.board import CLOSED, Board
 from copilot_git.tasks.planned_files import planned_files
+from copilot_git.tasks.standing import percent_done
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,9 @@
 """Where a stream's worktree and branch are, and how they are made and removed."""
 
+import filecmp
 import re
 from pathlib import Path
 
-from copilot_git.device_names import is_device_name, local_name
 from copilot_git.errors import Conflict
 from copilot_git.files import write_atomically
 from copilot_git.git import index
@@ -12,14 +12,21 @@ from copilot_git.git.repository import Repository
 from copilot_git.git.run import git
 from copilot_git.git.status import status
 from copilot_git.hosts import default_host
-from copilot_git.links import is_link
-from copilot_git.orchestration.ignored import ignored_work
+from copilot_git.portability import is_device_name, is_link, local_name
 from copilot_git.store.record import Record
 from copilot_git.store.store import Store
 
 _FOLDER = f"{default_host().project_folder}/worktrees"
 _BRANCH_PREFIX = "stream-"
 _PLAIN_NAME = r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}"
+# As in a .gitignore. What is not listed counts as someone's work.
+_BUILD_PRODUCTS = """
+build/ dist/ out/ target/ obj/ _build/ .build/ DerivedData/ cmake-build-*/ .gradle/ .dart_tool/
+node_modules/ bower_components/ Pods/ .venv/ venv/ .tox/ .nox/ .eggs/ *.egg-info/ __pycache__/
+.cache/ .*_cache/ .*-cache/ .hypothesis/ .next/ .nuxt/ .svelte-kit/ .turbo/ .vite/ .angular/
+coverage/ htmlcov/ .nyc_output/ .coverage .coverage.* coverage.xml .eslintcache *.tsbuildinfo
+*.pyc *.pyo *.o *.obj *.a *.so *.dylib *.dll *.class .DS_Store Thumbs.db
+"""
 
 
 def place_name(stream: Record) -> str:
@@ -75,7 +82,7 @@ def unsaved(worktree: Repository, home: Path) -> list[str]:
     """What removing the worktree would lose."""
     root = worktree.root
     changed = (each.path for each in status(root, "--ignore-submodules=none"))
-    ignored = ignored_work(root, home)
+    ignored = _ignored_work(root, home)
     # `git status` does not look at a file marked assume-unchanged or skip-worktree.
     marked = (each for each in index.entries(root) if each.assume_unchanged or each.skip_worktree)
     hidden = (each.path for each in marked if (root / each.path).exists())
@@ -95,3 +102,28 @@ def _hide_from_git(repository: Repository) -> None:
     inner = repository.root / _FOLDER / ".gitignore"
     if not is_hidden() and not inner.exists():
         write_atomically(inner, b"*\n")
+
+
+def _ignored_work(root: Path, home: Path) -> list[str]:
+    """The ignored files and folders of `root` that are neither built nor copied from `home`."""
+    from pathspec import GitIgnoreSpec
+
+    built = GitIgnoreSpec.from_lines(_BUILD_PRODUCTS.split())
+    ignored = (each.path for each in status(root, "--ignored=matching") if each.state == "!!")
+    return [
+        path
+        for path in ignored
+        if not built.match_file(path) and not _is_replaceable(root / path, home / path)
+    ]
+
+
+def _is_replaceable(place: Path, at_home: Path) -> bool:
+    try:
+        if is_link(place):
+            return True
+        if place.is_dir():
+            return all(_is_replaceable(each, at_home / each.name) for each in place.iterdir())
+        # If `at_home` is a symlink to this file, it is not a copy.
+        return not place.samefile(at_home) and filecmp.cmp(place, at_home, shallow=False)
+    except OSError:
+        return False

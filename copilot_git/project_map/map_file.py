@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Callable
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,12 +11,12 @@ from copilot_git.errors import Conflict, Invalid
 from copilot_git.files import write_atomically
 from copilot_git.git import index
 from copilot_git.git import repository as repositories
-from copilot_git.links import is_link
 from copilot_git.markdown import blocks
 from copilot_git.markdown.encoding import RAW_BYTES, Unreadable, decode
 from copilot_git.markdown.page import conflict_line
-from copilot_git.project_map.sections import render
-from copilot_git.project_map.survey import Package, survey
+from copilot_git.phrasing import counted
+from copilot_git.portability import is_link
+from copilot_git.project_map.survey import Package, Survey, survey
 from copilot_git.store.kinds import STORE_FOLDER
 
 MAP_FILE = "PROJECT_MAP.md"
@@ -25,6 +26,12 @@ _BLOCK = blocks.Markers(
     r"(?ms)^<!-- tc map: begin\b(?:(?!^<!-- tc map: begin\b).)*?^<!-- tc map: end -->"
 )
 _NOTES = "## Architecture Notes\n\n<!-- Yours: a refresh keeps all that is written here. -->\n"
+_DEPTH = 3
+# Tools fill hidden folders, such as .claude/skills, with folders that would crowd out the code.
+_HIDDEN_DEPTH = 2
+_MOST_FOLDERS_IN_ONE = 20
+# The map is read by agents, so a huge tree is drawn less deep.
+_MOST_LINES = 150
 
 
 @dataclass(frozen=True)
@@ -86,3 +93,58 @@ def _refreshed(before: bytes, block: str, warn: Callable[[str], None]) -> bytes:
     notes = re.search(r"(?mi)^#+ *Architecture Notes", text)
     at, block = (notes.start(), f"{block}\n\n") if notes else (len(text), f"\n\n{block}\n")
     return encoding.encode(blocks.insert(text, at, block, newline=newline))
+
+
+def render(found: Survey, paths: list[str]) -> str:
+    lines = ["## Tech Stack", "", *_stack(found), "", "## Directory Structure", ""]
+    lines += ["```", *_folders(paths), "```", "", "## Key Files"]
+    groups = {
+        "Configuration": found.configuration,
+        "Documentation": found.documentation,
+        "Entry Points": found.entry_points,
+    }
+    for heading, files in groups.items():
+        listed = [f"- `{_shown(path)}`" for path in files]
+        lines += ["", f"### {heading}", "", *(listed or ["None found."])]
+    return "\n".join(lines) + "\n"
+
+
+def _stack(found: Survey) -> Iterator[str]:
+    if found.stack:
+        yield from ("| Manifest | Language | Package manager | Frameworks |", "|---|---|---|---|")
+        for each in found.stack:
+            cells = (each.language, each.package_manager, ", ".join(each.frameworks))
+            yield f"| `{_shown(each.manifest)}` | {' | '.join(cells)} |"
+    else:
+        yield "No package manifest found."
+    if found.languages:
+        counts = ", ".join(f"{name} {count}" for name, count in found.languages.items())
+        yield from ("", f"Source files: {counts}.")
+
+
+def _folders(paths: list[str]) -> list[str]:
+    sizes: Counter[tuple[str, ...]] = Counter()
+    for path in paths:
+        parts = tuple(path.split("/")[:-1])
+        deepest = min(len(parts), _HIDDEN_DEPTH if path.startswith(".") else _DEPTH)
+        sizes.update(parts[:depth] for depth in range(1, deepest + 1))
+    children = defaultdict(list)
+    for folder in sorted(sizes):
+        children[folder[:-1]].append(folder)
+
+    def branches(parent: tuple[str, ...], depth: int) -> Iterator[str]:
+        inside, indent = children[parent] if len(parent) < depth else [], "  " * (len(parent) + 1)
+        largest = sorted(inside, key=lambda each: -sizes[each])[:_MOST_FOLDERS_IN_ONE]
+        for folder in sorted(largest):
+            yield f"{indent}{_shown(folder[-1])}/"
+            yield from branches(folder, depth)
+        if len(largest) < len(inside):
+            yield f"{indent}({counted(len(inside) - len(largest), 'smaller folder')})"
+
+    trees = (["./", *branches((), depth)] for depth in range(_DEPTH, 0, -1))
+    return next(tree for tree in trees if len(tree) <= _MOST_LINES)
+
+
+def _shown(path: str) -> str:
+    """A file's name may hold anything, even a line that reads as one of the map's markers."""
+    return "".join(each if each.isprintable() and each not in "`|<" else "?" for each in path)

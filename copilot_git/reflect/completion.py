@@ -6,7 +6,7 @@ from typing import Concatenate, ParamSpec
 
 from copilot_git.errors import CopilotError
 from copilot_git.store.store import Store
-from copilot_git.tasks import editing
+from copilot_git.tasks import edits
 from copilot_git.tasks.board import Task
 
 _Arguments = ParamSpec("_Arguments")
@@ -42,4 +42,4 @@ def _followed_up(
     return updated
 
 
-update_task = _followed_up(editing.update_task)
+update_task = _followed_up(edits.update_task)

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from copilot_git.errors import Invalid, Refused
@@ -12,15 +13,16 @@ from copilot_git.hosts import default_host
 from copilot_git.markdown.edit import set_values
 from copilot_git.markdown.encoding import Unreadable
 from copilot_git.markdown.page import Page
-from copilot_git.patterns.pattern import LearnedPattern, learned_patterns
+from copilot_git.patterns.pattern import LearnedPattern, learned_patterns, pattern_of
 from copilot_git.patterns.section import raised_version, with_patterns, without_pattern
 from copilot_git.reflect.changes import diff
 from copilot_git.reflect.corrections.correction import SKILL
 from copilot_git.reflect.targets import Target, is_frozen, named_target, target_of
-from copilot_git.skills.reading import frontmatter_of
+from copilot_git.skills.frontmatter import frontmatter_of
 from copilot_git.skills.roots import is_within, read_page
 from copilot_git.skills.skill import PROJECT, Skill
 from copilot_git.store.kinds import PATTERN
+from copilot_git.store.record import Record
 from copilot_git.store.store import Store
 
 
@@ -107,3 +109,15 @@ def _with_version(page: Page, version: str) -> Page:
         return edited
     # Three numbers are text to YAML, so they need no quotes that the file did not have.
     return edited._replace(header=re.sub(r"(?i)(version: *)'([\d.]+)'", r"\1\2", edited.header))
+
+
+def remove_pattern(store: Store, record: Record) -> None:
+    """The record, its evidence, and its line in a skill that it was folded into."""
+    target = target_of(store, record["target"])
+    if target and is_frozen(store, target):
+        raise Refused(f"{record.id} belongs to {target.key}, which is frozen; see reflect.frozen")
+    with store.batch() as batch:
+        if target:
+            batch.afterwards(partial(unfold, store, target, pattern_of(record)))
+        for each in (*store.records.events(record), record):
+            batch.delete(each)

@@ -10,7 +10,7 @@ from copilot_git.patterns.pattern import LearnedPattern
 from copilot_git.patterns.section import FIRST_VERSION, with_patterns
 from copilot_git.reflect.corrections.correction import AGENT, PROJECT, SKILL
 from copilot_git.skills.discovery import find_skill
-from copilot_git.skills.rendering import render_skill
+from copilot_git.skills.rendered import render_skill
 from copilot_git.skills.roots import shown_path
 from copilot_git.skills.skill import Skill
 from copilot_git.store.kinds import MEMORY, PATTERN

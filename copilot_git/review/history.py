@@ -6,9 +6,9 @@ from functools import cache, partial
 
 from copilot_git.git.history import Commit, merge_base, shallow_commits
 from copilot_git.git.objects import Objects
-from copilot_git.review.masking import FieldChange, Masker
-from copilot_git.review.pairing import Pair, Version
-from copilot_git.review.tracing import trace, trace_back
+from copilot_git.review.lineage import trace, trace_back
+from copilot_git.review.pairs import Pair, Version
+from copilot_git.review.secrets import FieldChange, Masker
 from copilot_git.store import times
 from copilot_git.store.changes import values_of
 from copilot_git.store.record import Record

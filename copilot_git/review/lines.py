@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from copilot_git.phrasing import counted
-from copilot_git.review.masking import FieldChange
+from copilot_git.review.secrets import FieldChange
 from copilot_git.store.changes import TEXT
 
 _LONGEST_LINE = 400

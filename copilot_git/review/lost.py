@@ -13,8 +13,8 @@ from copilot_git.git import repository as repositories
 from copilot_git.git.history import EVERYWHERE, additions_and_removals
 from copilot_git.git.objects import Objects
 from copilot_git.phrasing import counted
-from copilot_git.review.masking import Masker
-from copilot_git.review.pairing import identity
+from copilot_git.review.pairs import identity
+from copilot_git.review.secrets import Masker
 from copilot_git.store import ids, places
 from copilot_git.store.changes import record_in
 from copilot_git.store.copies import KEPT_DAYS, Copies, Copy

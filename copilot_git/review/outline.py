@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from copilot_git.phrasing import counted
 from copilot_git.review.lines import field_lines, one_line, text_lines, value_text
-from copilot_git.review.model import Diff, FileChange, RecordChange, TaskChange
+from copilot_git.review.report import Diff, FileChange, RecordChange, TaskChange
 from copilot_git.review.setting_changes import SettingChange
 from copilot_git.store.changes import TEXT
 from copilot_git.store.kinds import EVENT

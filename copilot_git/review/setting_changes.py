@@ -6,7 +6,7 @@ from typing import Any
 
 from copilot_git.errors import Invalid
 from copilot_git.guard.settings import ACTIONS, read_settings
-from copilot_git.review.masking import Masker
+from copilot_git.review.secrets import Masker
 from copilot_git.store.settings import Settings
 
 

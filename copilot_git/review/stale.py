@@ -9,12 +9,12 @@ from copilot_git.memory.citations import Citation, citations
 from copilot_git.memory.renames import edited_successor
 from copilot_git.memory.staleness import CHANGED, CURRENT, GONE, CitedFile, stale_reason
 from copilot_git.memory.working_files import WorkingFiles, is_blob
-from copilot_git.review.masking import Masker
-from copilot_git.review.ranges import Range
+from copilot_git.review.pairs import Range
+from copilot_git.review.secrets import Masker
 from copilot_git.store.changes import noun_of
 from copilot_git.store.kinds import MEMORY, STORE_FOLDER
 from copilot_git.store.records import Records
-from copilot_git.store.superseding import superseded
+from copilot_git.store.successors import superseded
 
 
 @dataclass(frozen=True)

@@ -9,16 +9,16 @@ from copilot_git.errors import CopilotError
 from copilot_git.progress import Progress
 from copilot_git.search import ranking
 from copilot_git.search.documents import Corpus, Document, Hit
-from copilot_git.search.evidence import Evidence, Filters
 from copilot_git.search.model import Model
+from copilot_git.search.ranking import Evidence, Filters
 from copilot_git.search.segments import BODY, EXACT, TITLE
 from copilot_git.search.storage import Damaged, Manifest, Storage
-from copilot_git.search.updating import update
+from copilot_git.search.update import update
 from copilot_git.store.patience import Patience
 from copilot_git.text.terms import exact_query_terms, query_terms, query_words
 
 if TYPE_CHECKING:
-    from copilot_git.search.embedding import Embedder, Probe
+    from copilot_git.search.embedder import Embedder, Probe
 
 __all__ = ["Corpus", "Document", "Hit", "Index"]
 
@@ -119,6 +119,6 @@ class Index:
 
 
 def _embedder(model: Model) -> "Embedder":
-    from copilot_git.search.embedding import Embedder
+    from copilot_git.search.embedder import Embedder
 
     return Embedder(model)

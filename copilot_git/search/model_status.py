@@ -31,7 +31,7 @@ def model_status() -> ModelStatus:
 
 def fetch_chosen_model(progress: Progress | None = None) -> ModelStatus:
     """Uses the network only if the model is missing or damaged."""
-    from copilot_git.search.installing import fetch_model
+    from copilot_git.search.download import fetch_model
 
     wanted = chosen_model()
     return _status(wanted, fetch_model(wanted, progress))

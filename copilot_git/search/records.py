@@ -18,7 +18,7 @@ from copilot_git.store.kinds import CHECKPOINT, EVENT, KINDS, Kind, kind_of
 from copilot_git.store.record import Record
 from copilot_git.store.settings import user_settings
 from copilot_git.store.store import Store
-from copilot_git.store.superseding import superseded
+from copilot_git.store.successors import superseded
 
 if TYPE_CHECKING:
     from copilot_git.search.index import Index

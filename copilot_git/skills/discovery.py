@@ -177,7 +177,7 @@ class _Catalog:
     def _read(self, found: SkillFile) -> dict[str, Any]:
         import hashlib
 
-        from copilot_git.skills.reading import read_skill
+        from copilot_git.skills.frontmatter import read_skill
 
         page = read_page(found.real)
         unmarked = re.sub(_INSTALL_MARK, "", page.text.replace("\r\n", "\n"), count=1)

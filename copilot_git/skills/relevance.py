@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 from copilot_git.markdown.encoding import Unreadable
 from copilot_git.search.documents import Document
-from copilot_git.search.evidence import Evidence
 from copilot_git.search.index import Index
 from copilot_git.search.libraries import Array, np
+from copilot_git.search.ranking import Evidence
 from copilot_git.search.records import model_in_use
 from copilot_git.search.segments import BODY, TITLE
 from copilot_git.skills.roots import read_page

@@ -10,9 +10,9 @@ from copilot_git.bundled import bundled
 from copilot_git.hosts import all_hosts
 from copilot_git.knowledge.manifest import DeclaredSkill
 from copilot_git.knowledge.repositories import knowledge_repositories
-from copilot_git.links import is_link_entry
 from copilot_git.markdown.encoding import Unreadable
 from copilot_git.markdown.page import MAX_FILE_BYTES, Page, split
+from copilot_git.portability import is_link_entry
 from copilot_git.skills.skill import BUNDLED, KNOWLEDGE, PROJECT, USER
 from copilot_git.store.kinds import STORE_FOLDER
 from copilot_git.store.store import Store

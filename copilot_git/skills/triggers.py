@@ -1,4 +1,4 @@
-"""Matches what a skill declares, its globs and keywords, against files and text."""
+"""Matches what a skill declares, its globs, keywords and stack, against files and text."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -6,6 +6,7 @@ from functools import cached_property, lru_cache
 from itertools import islice
 from typing import NamedTuple
 
+from copilot_git.skills.skill import Skill
 from copilot_git.text.phrases import Phrase, Phrases
 from copilot_git.text.terms import (
     find_words,
@@ -21,6 +22,21 @@ _MAX_ALTERNATIVES = 64
 _MAX_WILDCARDS = 6
 # How much a match says, for globs like `conftest.py`, `api/**`, `*.py` and `**/*`.
 NAMED, FOLDER, EXTENSION, ANYTHING = 0.7, 0.55, 0.45, 0.1
+# The names that a skill may give to each stack, beside its own.
+_OTHER_NAMES = {
+    "ios": ("swift", "swiftui", "uikit", "xcode"),
+    "android": ("kotlin", "jetpack"),
+    "flutter": ("dart",),
+    "node": ("nodejs", "node.js", "javascript", "typescript"),
+    "python": ("django", "flask", "fastapi", "pytest"),
+    "go": ("golang",),
+    "ruby": ("rails",),
+    "php": ("laravel",),
+    "java": ("junit", "spring boot"),
+    "dotnet": ("c#", "csharp"),
+}
+# Too ordinary to be taken for a stack in a sentence.
+_ORDINARY_WORDS = ("go", "node", "swift", "web")
 
 
 class PathHit(NamedTuple):
@@ -125,3 +141,19 @@ def _spellings(text: str) -> list[Phrase]:
         whole += terms[:1]
         in_parts += terms[:1] if match[0].endswith(("+", "#")) else terms[1:] or terms
     return [tuple(whole), tuple(in_parts)]
+
+
+def stack_of(skill: Skill, stacks: list[str]) -> str | None:
+    """The first of the stacks that the skill declares or, if it declares none, speaks of."""
+    if not stacks:
+        return None
+    labels = skill.platforms or (skill.name, *skill.tags, *skill.trigger_keywords)
+    labelled = Wording(" ".join(labels))
+    described = Wording("" if skill.platforms else skill.description)
+    for stack in stacks:
+        key = stack.casefold()
+        wider = [name for name, others in _OTHER_NAMES.items() if key in others]
+        for name in (key, *_OTHER_NAMES.get(key, ()), *wider):
+            if labelled.holds(name) or (name not in _ORDINARY_WORDS and described.holds(name)):
+                return stack
+    return None

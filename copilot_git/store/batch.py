@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any, Protocol
 from copilot_git.errors import Conflict, Invalid, NotFound
 from copilot_git.markdown.encoding import Unreadable, decode
 from copilot_git.markdown.page import MAX_FILE_BYTES, split
-from copilot_git.store import ids, secrets, times, writing
+from copilot_git.store import ids, secrets, times, writer
 from copilot_git.store.copies import Copies
 from copilot_git.store.journal import Pending
 from copilot_git.store.kinds import EVENT, STORE_FOLDER, Kind, kind_of
 from copilot_git.store.local import LocalState
-from copilot_git.store.reading import Reading, read_record, title_from
+from copilot_git.store.parser import Reading, read_record, title_from
 from copilot_git.store.record import Record
 from copilot_git.store.records import Records
 from copilot_git.store.settings import Settings
@@ -74,7 +74,7 @@ class Batch:
             with _naming(path):
                 read_record(kind, path, existing)
             raise Conflict(f"{path} exists already; rename or delete that file")
-        return self._stage(kind, path, writing.new_file(kind, fields, extra, body))
+        return self._stage(kind, path, writer.new_file(kind, fields, extra, body))
 
     def update(self, record: Record, values: Mapping[str, Any], body: str | None = None) -> Record:
         """Sets these fields, and the body if given. Every other byte of the file is kept."""
@@ -83,7 +83,7 @@ class Batch:
         checked = record.kind.validated(given)
         reading = self._reading(record)
         with _naming(record.path):
-            data = writing.edited_file(reading, checked, body)
+            data = writer.edited_file(reading, checked, body)
         return self._stage(record.kind, record.path, data)
 
     def log(self, about: Record, action: str, details: str = "", **values: Any) -> Record:

@@ -4,7 +4,7 @@ from typing import Any
 
 from copilot_git.markdown.encoding import Unreadable
 from copilot_git.store.kinds import MEMORY, kind_of
-from copilot_git.store.reading import read_record
+from copilot_git.store.parser import read_record
 from copilot_git.store.record import Record
 
 # The name under which a record's body stands among its fields.

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from copilot_git.files import TEMPORARY_SUFFIX, write_atomically
-from copilot_git.links import is_link_entry
+from copilot_git.portability import is_link_entry
 from copilot_git.store import ids
 from copilot_git.store.changes import record_in
 from copilot_git.store.kinds import STORE_FOLDER

@@ -4,7 +4,7 @@ import os
 import re
 import unicodedata
 
-from copilot_git.device_names import is_device_name
+from copilot_git.portability import is_device_name
 from copilot_git.store.kinds import EVENT, Kind
 
 MAX_ID_LENGTH = 128

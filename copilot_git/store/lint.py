@@ -11,7 +11,7 @@ from copilot_git.progress import Progress
 from copilot_git.store import ids
 from copilot_git.store.cycles import cycles
 from copilot_git.store.kinds import EVENT, KINDS, STREAM, TASK, Kind
-from copilot_git.store.reading import read_record
+from copilot_git.store.parser import read_record
 from copilot_git.store.record import Problem, Record
 from copilot_git.store.records import Records, links
 from copilot_git.store.settings import BadSettings, Settings

@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from copilot_git.device_names import local_name
 from copilot_git.files import write_atomically
+from copilot_git.portability import local_name
 from copilot_git.store.patience import Busy, Patience
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from copilot_git.guard import Guard
 from copilot_git.store import ids
 from copilot_git.store.kinds import Kind
-from copilot_git.store.reading import read_record, title_from
+from copilot_git.store.parser import read_record, title_from
 from copilot_git.store.record import Problem
 from copilot_git.store.secrets import masked
 

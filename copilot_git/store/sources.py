@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Protocol, TypeAlias
 
 from copilot_git.errors import Invalid
-from copilot_git.links import is_link, is_link_entry, is_link_status
 from copilot_git.markdown.encoding import Unreadable
 from copilot_git.markdown.page import MAX_FILE_BYTES
+from copilot_git.portability import is_link, is_link_entry, is_link_status
 from copilot_git.store.kinds import is_record_name, kind_of
 
 if TYPE_CHECKING:

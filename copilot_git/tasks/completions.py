@@ -102,7 +102,7 @@ def _located(store: Store, completions: dict[str, Completion]) -> dict[str, Comp
 
 
 def _says_completed(path: str, data: bytes) -> bool:
-    from copilot_git.store.reading import read_record
+    from copilot_git.store.parser import read_record
 
     try:
         return bool(read_record(TASK, path, data).record["status"] == "completed")

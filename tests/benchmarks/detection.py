@@ -19,7 +19,7 @@ from tests.reflect.labelled import SETS, score
 COLD = """
 import sys, time
 start = time.process_time()
-from copilot_git.reflect.corrections.capturing import detect_correction
+from copilot_git.reflect.corrections.capture import detect_correction
 detect_correction(sys.argv[1])
 print(time.process_time() - start)
 """

@@ -15,8 +15,8 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path
 
+from copilot_git.search.download import fetch_model
 from copilot_git.search.index import Document, Index
-from copilot_git.search.installing import fetch_model
 from tests.search.corpora import MemoryCorpus
 
 KINDS = ("task", "memory")

@@ -15,10 +15,10 @@ from pathlib import Path
 
 from tokenizers import Tokenizer
 
-from copilot_git.search.installing import fetch_model
+from copilot_git.search.download import fetch_model
 from copilot_git.search.model import DEFAULT_MODEL, TOKENIZER, cache_folder
 from copilot_git.skills.discovery import discover
-from copilot_git.skills.rendering import render_skill
+from copilot_git.skills.rendered import render_skill
 from copilot_git.store.store import Store
 from tests.benchmarks.timing import TC, cost
 from tests.homes import home_variables

@@ -16,7 +16,7 @@ from statistics import mean
 
 from tokenizers import Tokenizer
 
-from copilot_git.search.installing import fetch_model
+from copilot_git.search.download import fetch_model
 from copilot_git.search.model import DEFAULT_MODEL, TOKENIZER, cache_folder, find_model
 from tests.benchmarks.stores import new_repository, use_scratch_home
 from tests.projects import CHECKOUT, SHARED_DATA, Project

@@ -20,12 +20,12 @@ MAY_NAME_A_HOST = {
     "hosts/": "its home",
     "guard/": "it lies below the hosts, and knows the files of tools that we do not serve too",
     "importers/": "Claude Copilot kept its data under .claude/",
-    "skills/knowledge/": "a knowledge repository has Claude Copilot's layout",
+    "knowledge/": "a knowledge repository has Claude Copilot's layout",
     "cli/knowledge.py": "its help names that layout",
     "cli/agents.py": "an example in the help",
     "cli/skills.py": "an example in the help",
     "install/project_setup.py": "an example in the new settings file",
-    "hooks/statusline.py": "only Claude Code has a status line",
+    "statusline/command.py": "only Claude Code has a status line",
 }
 
 

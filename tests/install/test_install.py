@@ -8,7 +8,7 @@ import yaml
 
 from copilot_git import __version__
 from copilot_git.bundled import bundled
-from copilot_git.install.marks import digest, with_mark
+from copilot_git.install.manifest import digest, with_mark
 from tests.install.installs import actions, files, hook_commands, install, needs_posix, read_json
 from tests.projects import CHECKOUT, Project
 

@@ -8,7 +8,9 @@ PAGE = (CHECKOUT / "docs" / "settings.md").read_text("utf-8")
 ROWS = "\n".join(line for line in PAGE.split("\n") if line.startswith("|"))
 SOURCES = [file.read_text("utf-8") for file in (CHECKOUT / "copilot_git").rglob("*.py")]
 # Files in the git directory, and variables that are only set, for git.
-NOT_READ = re.compile(r"\w+_HEAD|BISECT_LOG|GIT_LITERAL_PATHSPECS|GIT_OPTIONAL_LOCKS")
+NOT_READ = re.compile(
+    r"\w+_HEAD|BISECT_LOG|GIT_(?:EDITOR|INDEX_FILE|LITERAL_PATHSPECS|OPTIONAL_LOCKS)"
+)
 
 
 def found(pattern, sources=SOURCES):

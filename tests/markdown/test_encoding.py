@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from copilot_git.guard import Guard
-from copilot_git.importers.masking import mask_file
 from copilot_git.importers.rows import File
+from copilot_git.importers.secrets import mask_file
 from copilot_git.markdown.encoding import RAW_BYTES, Unreadable, decode
 from tests.projects import made_up_aws_key
 

@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 
 from copilot_git.markdown.encoding import Unreadable
 from copilot_git.store.kinds import TASK
-from copilot_git.store.reading import read_record
-from copilot_git.store.writing import edited_file
+from copilot_git.store.parser import read_record
+from copilot_git.store.writer import edited_file
 
 PIECES = [
     *("---\n", "...\n", "title:", "status:", "depends_on:", "created:", "metadata:", "id:", "x:"),

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from copilot_git.mcp.cutting import encoded, fitted
+from copilot_git.mcp.replies import encoded, fitted
 from copilot_git.text.tokens import estimate_tokens
 from tests.skills.files import own_skill
 

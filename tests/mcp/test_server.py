@@ -1,7 +1,7 @@
 import pytest
 from mcp import MCPError
 
-from copilot_git.mcp.cutting import encoded
+from copilot_git.mcp.replies import encoded
 from copilot_git.text.tokens import estimate_tokens
 from tests.mcp.client import connected
 

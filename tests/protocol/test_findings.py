@@ -1,6 +1,6 @@
 import pytest
 
-from copilot_git.protocol.findings.reading import read_remarks
+from copilot_git.protocol.findings import read_remarks
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import pytest
 
 from copilot_git.bundled import bundled
 from copilot_git.protocol.routing.chains import AGENTS
-from copilot_git.protocol.runs.plan import Stage
+from copilot_git.protocol.runs.history import Stage
 from copilot_git.text.tokens import estimate_tokens
 from tests.projects import made_up_aws_key
 

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import NamedTuple
 
-from copilot_git.reflect.corrections.capturing import detect_correction
+from copilot_git.reflect.corrections.capture import detect_correction
 
 SETS = sorted((Path(__file__).parent / "data").glob("*.jsonl"))
 TEACHING = ("correction", "rule", "preference")

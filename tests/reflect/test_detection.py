@@ -1,7 +1,7 @@
 import pytest
 
 from copilot_git.patterns.comparison import contradicts, repeats
-from copilot_git.reflect.corrections.capturing import detect_correction
+from copilot_git.reflect.corrections.capture import detect_correction
 from tests.projects import SHARED_DATA, needs_shared_data
 from tests.reflect.labelled import SETS, score
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from copilot_git.hooks.session_end import reflect_automatically
 from copilot_git.hosts.turns import Typed
-from copilot_git.reflect.automatic import reflect_automatically
 from copilot_git.reflect.transcript import read_turns
 from copilot_git.store.store import Store
 from tests.projects import SHARED_DATA, made_up_aws_key, needs_shared_data

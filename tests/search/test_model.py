@@ -8,7 +8,6 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import numpy as np
 import pytest
-from copilot_git.search.terms import find_words, is_stop_word, parts
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from model2vec import StaticModel
@@ -16,17 +15,18 @@ from safetensors.numpy import save_file
 from tokenizers import Tokenizer
 
 from copilot_git.errors import Invalid, NotFound
-from copilot_git.search.embedding import Embedder
+from copilot_git.search.download import FALLBACK_MODEL, fetch_model
+from copilot_git.search.embedder import Embedder
 from copilot_git.search.index import Index
-from copilot_git.search.installing import FALLBACK_MODEL, fetch_model
 from copilot_git.search.model import DEFAULT_MODEL, cache_folder, find_model
-from copilot_git.search.tokenizing import WordTokenizer
+from copilot_git.search.tokenizer import WordTokenizer
+from copilot_git.text.terms import find_words, is_stop_word, parts
 from tests.search.corpora import MemoryCorpus
 
 FETCH = """
 import sys
 from copilot_git.errors import CopilotError
-from copilot_git.search.installing import fetch_model
+from copilot_git.search.download import fetch_model
 reports = []
 try:
     print(fetch_model(*sys.argv[1:], progress=lambda *report: reports.append(report)).source)

@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from copilot_git.skills.discovery import discover
-from copilot_git.skills.rendering import render_skill
+from copilot_git.skills.rendered import render_skill
 from copilot_git.store.store import Store
 from tests.projects import SHARED_DATA, made_up_aws_key, needs_shared_data
 from tests.skills.files import add_skill, listed, own_skill

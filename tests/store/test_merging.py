@@ -1,7 +1,7 @@
 from itertools import combinations
 
 from copilot_git.store.store import Store
-from copilot_git.tasks.editing import create_task
+from copilot_git.tasks.edits import create_task
 
 
 def merge(ours, theirs):

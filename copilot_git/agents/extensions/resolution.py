@@ -5,8 +5,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from copilot_git.agents.extensions.candidates import Candidate, candidates
-from copilot_git.agents.extensions.extension import REQUIRED, Contents, WantedSkill, read_contents
-from copilot_git.agents.extensions.injection import Injection, find_injections
+from copilot_git.agents.extensions.extension import (
+    REQUIRED,
+    Contents,
+    Injection,
+    WantedSkill,
+    find_injections,
+    read_contents,
+)
 from copilot_git.bundled import bundled
 from copilot_git.errors import Invalid, NotFound
 from copilot_git.knowledge.documents import documents_in

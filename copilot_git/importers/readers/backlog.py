@@ -5,9 +5,9 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from copilot_git.importers.fitting import task_status
 from copilot_git.importers.readers.pages import Page, read_pages
 from copilot_git.importers.rows import Row, Source, row_from
+from copilot_git.importers.schema import task_status
 from copilot_git.markdown import header
 from copilot_git.markdown.encoding import Unreadable, decode
 from copilot_git.store.fields import fold

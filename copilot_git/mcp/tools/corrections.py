@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from copilot_git.mcp.replies import Page
 from copilot_git.mcp.tool import Count, Share, one_of, tool
-from copilot_git.reflect.corrections import capturing, queue, reviewing
+from copilot_git.reflect.corrections import capture, queue, verdicts
 from copilot_git.reflect.corrections.correction import APPLIED, APPROVED, REJECTED, TARGET
 from copilot_git.store.store import Store
 
@@ -18,12 +18,12 @@ def correction_detect(
     previous_agent_output: str | None = None,
     task_id: str | None = None,
     agent_id: str | None = None,
-    threshold: Share = capturing.DEFAULT_THRESHOLD,
+    threshold: Share = capture.DEFAULT_THRESHOLD,
     auto_store: bool = False,
-) -> capturing.Detection:
+) -> capture.Detection:
     """Tell whether a user's message is a correction, rule or preference. autoStore keeps it for
     review."""
-    return capturing.detect_correction(
+    return capture.detect_correction(
         user_message,
         store=store,
         keep=auto_store,
@@ -64,7 +64,7 @@ def correction_update(
     rejection_reason: str | None = None,
 ) -> str:
     """Record the user's verdict on a correction. applied acts as correction_apply."""
-    done = reviewing.update_correction(store, correction_id, status=status, reason=rejection_reason)
+    done = verdicts.update_correction(store, correction_id, status=status, reason=rejection_reason)
     return f"Correction {done.correction_id} updated to {done.status}"
 
 
@@ -74,9 +74,9 @@ def correction_route(
     correction_id: str,
     force_target: Annotated[str, one_of(*TARGET.values)] | None = None,
     force_target_id: str | None = None,
-) -> reviewing.Route:
+) -> verdicts.Route:
     """Show where a correction would be written, and the change. A forced target is remembered."""
-    return reviewing.route_correction(
+    return verdicts.route_correction(
         store, correction_id, target=force_target, target_id=force_target_id
     )
 
@@ -88,7 +88,7 @@ def correction_apply(
     on_conflict: Annotated[str, one_of("replace", "keep-both")] | None = None,
 ) -> dict[str, Any]:
     """Write an approved correction where it is routed, and commit that change alone."""
-    route = reviewing.apply_correction(store, correction_id, on_conflict=on_conflict)
+    route = verdicts.apply_correction(store, correction_id, on_conflict=on_conflict)
     return {"success": True, "message": route.apply_instructions, "route": route}
 
 

@@ -5,11 +5,11 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator
 
 from copilot_git.brief import briefs
-from copilot_git.initiatives import initiatives, slimming
+from copilot_git.initiatives import initiatives
 from copilot_git.initiatives.initiatives import Initiative
 from copilot_git.mcp.replies import REPLY_TOKENS
 from copilot_git.mcp.tool import AS_LIST, Count, Texts, one_of, tool
-from copilot_git.store import current_initiative as current
+from copilot_git.store.current_initiative import current_initiative
 from copilot_git.store.kinds import INITIATIVE_STATUS
 from copilot_git.store.store import Store
 
@@ -96,15 +96,15 @@ def initiative_complete(store: Store, summary: str | None = None) -> str:
 
 
 @tool(destructive=True)
-def initiative_slim(store: Store, archive_details: bool = True) -> slimming.Slimmed:
+def initiative_slim(store: Store, archive_details: bool = True) -> initiatives.Slimmed:
     """Clear the current initiative's progress lists and resume notes, by default into a memory."""
-    return slimming.slim_initiative(store, archive=archive_details)
+    return initiatives.slim_initiative(store, archive=archive_details)
 
 
 @tool(read_only=True)
-def current_initiative(store: Store) -> str:
+def initiative_resource(store: Store) -> str:
     """The current initiative, with its decisions, lessons and key files."""
-    if not current.current_initiative(store):
+    if not current_initiative(store):
         return "No active initiative; start one with initiative_start."
     return briefs.initiative_brief(store, budget=_RESOURCE_TOKENS).text
 

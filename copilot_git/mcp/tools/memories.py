@@ -1,15 +1,20 @@
-"""Memory tools."""
+"""Memory tools, and the one that says whether the store can be used."""
 
-from typing import Annotated
+import secrets
+from typing import Annotated, Any
 
 from copilot_git.mcp.replies import Excerpt, Page
 from copilot_git.mcp.tool import Count, Object, Share, Texts, one_of, tool
-from copilot_git.memory import editing, memories, recall
-from copilot_git.memory.describing import Memory, describe
+from copilot_git.memory import edits, memories, search
+from copilot_git.memory.memories import memory_health
+from copilot_git.memory.view import Memory, describe
+from copilot_git.reflect.corrections.queue import correction_stats
+from copilot_git.results import to_json
 from copilot_git.store.kinds import MEMORY_TYPE
 from copilot_git.store.store import Store
 
 _WHOLE = "call memory_get"
+_SESSION_ID = f"session_{secrets.token_hex(6)}"
 
 
 @tool(whole=_WHOLE)
@@ -37,9 +42,9 @@ def memory_search(
     agent_id: str | None = None,
     limit: Count = 10,
     threshold: Share = 0,
-) -> list[recall.NearMemory]:
+) -> list[search.NearMemory]:
     """Search memories by meaning and keywords, best first. threshold: least similarity, 0 to 1."""
-    return recall.near_memories(
+    return search.near_memories(
         store, query, type=type, agent=agent_id, limit=limit, least_similarity=threshold
     )
 
@@ -73,11 +78,18 @@ def memory_update(
     metadata: Object | None = None,
 ) -> Memory:
     """Replace a memory's content, tags or metadata."""
-    return editing.update_memory(store, id, content=content, tags=tags, metadata=metadata)
+    return edits.update_memory(store, id, content=content, tags=tags, metadata=metadata)
 
 
 @tool(destructive=True)
 def memory_delete(store: Store, id: str) -> str:
     """Delete a memory."""
-    editing.delete_memory(store, id)
+    edits.delete_memory(store, id)
     return "Deleted"
+
+
+@tool(read_only=True)
+def health_check(store: Store) -> dict[str, Any]:
+    """Check the store, and count what it holds."""
+    health, corrections = to_json(memory_health(store)), correction_stats(store)["total"]
+    return {**health, "sessionId": _SESSION_ID, "correctionCount": corrections}

@@ -6,7 +6,7 @@ from copilot_git.errors import Invalid
 from copilot_git.mcp.replies import Excerpt, Page
 from copilot_git.mcp.tool import Count, Share, Texts, one_of, tool
 from copilot_git.results import to_json
-from copilot_git.skills import discovery, evaluation, getting, listing, loading, saving
+from copilot_git.skills import discovery, evaluation, lists, lookup, save, selection
 from copilot_git.skills.remote.configured import Remotes
 from copilot_git.skills.skill import LIBRARY, PROJECT
 from copilot_git.store.store import Store
@@ -43,17 +43,17 @@ def skill_evaluate(
 @tool(read_only=True, whole=_WHOLE)
 def skill_auto_detect(
     store: Store, files: Texts = (), text: str = "", limit: Count = 5
-) -> list[loading.Match]:
+) -> list[selection.Match]:
     """Score skills in points by their trigger paths, keywords and description."""
     _require_work(files, text)
-    chosen = loading.match(store, text, touched_files=files, limit=limit)
+    chosen = selection.match(store, text, touched_files=files, limit=limit)
     return chosen.skills[: chosen.matched_count]
 
 
 @tool(read_only=True, remote=True)
 def skill_get(store: Store, name: str, force_refresh: bool = False, offset: Count = 0) -> Excerpt:
     """Load a skill by its exact name, with what it has learned. Mind its trust level."""
-    return Excerpt(getting.get_skill(store, name, refresh=force_refresh), "body", offset)
+    return Excerpt(lookup.get_skill(store, name, refresh=force_refresh), "body", offset)
 
 
 @tool(read_only=True, remote=True, whole=_WHOLE)
@@ -62,9 +62,9 @@ def skill_search(
     query: str,
     source: Annotated[str, one_of("all", "local", "private", "skillsmp")] = "all",
     limit: Count = 10,
-) -> list[listing.ListedSkill]:
+) -> list[lists.ListedSkill]:
     """Search for skills here, in the private library and in the marketplace."""
-    return listing.search_skills(store, query, source=source, limit=limit)
+    return lists.search_skills(store, query, source=source, limit=limit)
 
 
 @tool(read_only=True, remote=True, whole=_WHOLE)
@@ -74,7 +74,7 @@ def skill_list(
     offset: Count = 0,
 ) -> Page:
     """List the skills."""
-    found = listing.list_skills(store, source)
+    found = lists.list_skills(store, source)
     return Page(found[offset:], len(found), offset)
 
 
@@ -89,10 +89,10 @@ def skill_save(
     tags: Texts = (),
     is_proprietary: bool = True,
     to: Annotated[str, one_of(PROJECT, LIBRARY)] | None = None,
-) -> saving.SavedSkill:
+) -> save.SavedSkill:
     """Save a skill, replacing one of that name: by default to the private library if there is
     one, else to the project."""
-    return saving.save_skill(
+    return save.save_skill(
         store,
         name,
         content,
@@ -111,14 +111,14 @@ def skill_discover(store: Store, clear_cache: bool = False) -> dict[str, Any]:
     """Scan the skill folders, and name the skills found."""
     if clear_cache:
         discovery.clear_catalog(store)
-    names = [skill.name for skill in listing.list_skills(store, "local")]
+    names = [skill.name for skill in lists.list_skills(store, "local")]
     return {"count": len(names), "skills": names}
 
 
 @tool()
 def skill_cache_clear(store: Store, name: str | None = None) -> dict[str, int]:
     """Forget one fetched skill, or all."""
-    return {"cleared": listing.clear_cache(store, name)}
+    return {"cleared": lists.clear_cache(store, name)}
 
 
 @tool(read_only=True, remote=True)
@@ -126,7 +126,7 @@ def skills_hub_status(store: Store) -> dict[str, Any]:
     """The skill sources in order, and whether each works."""
     cache = Remotes(store).cache
     return {
-        "providers": {each.source: each for each in listing.source_statuses(store)},
+        "providers": {each.source: each for each in lists.source_statuses(store)},
         "config": {"cachePath": str(cache.folder), "cacheTtlDays": cache.days},
     }
 

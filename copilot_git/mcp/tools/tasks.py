@@ -4,12 +4,12 @@ from typing import Annotated, Any
 
 from copilot_git.mcp.replies import Excerpt, Page
 from copilot_git.mcp.tool import Count, Texts, one_of, tool
-from copilot_git.memory import recall
+from copilot_git.memory.search import MarkedHit, search_records
 from copilot_git.reflect.completion import update_task
 from copilot_git.results import to_json
 from copilot_git.store.kinds import TASK_STATUS
 from copilot_git.store.store import Store
-from copilot_git.tasks import claims, editing, log, queries, work_products
+from copilot_git.tasks import claims, edits, log, queries, work_products
 from copilot_git.tasks.board import Board, Task
 
 _WHOLE = "call task_get"
@@ -56,7 +56,7 @@ def task_create(
     depends_on: Texts = (),
 ) -> Task:
     """Create a task. priority: 0 (highest) to 3."""
-    return editing.create_task(
+    return edits.create_task(
         store,
         title,
         description=description,
@@ -118,8 +118,6 @@ def work_product_get(store: Store, id: str, offset: Count = 0) -> Excerpt:
 
 
 @tool(read_only=True, recalls=True)
-def search(
-    store: Store, query: str, kinds: Texts = (), limit: Count = 10
-) -> list[recall.RecalledHit]:
+def search(store: Store, query: str, kinds: Texts = (), limit: Count = 10) -> list[MarkedHit]:
     """Search every record, and get snippets. kinds: such as task, wp, prd, memory."""
-    return recall.recall(store, query, kinds=kinds, limit=limit)
+    return search_records(store, query, kinds=kinds, limit=limit)

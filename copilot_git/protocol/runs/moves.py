@@ -9,8 +9,8 @@ from copilot_git.errors import Conflict, Invalid
 from copilot_git.knowledge.manifest import agent_name
 from copilot_git.protocol.routing.route import Route
 from copilot_git.protocol.runs import lookup
-from copilot_git.protocol.runs.history import ACTION, Position, read_move, replay
-from copilot_git.protocol.runs.plan import plan_for
+from copilot_git.protocol.runs.history import ACTION, Position, plan_for, read_move, replay
+from copilot_git.protocol.runs.lookup import specifications, tasks_of
 from copilot_git.protocol.runs.status import (
     MOST_CHANGES,
     Run,
@@ -18,16 +18,16 @@ from copilot_git.protocol.runs.status import (
     get_run,
     store_command,
 )
-from copilot_git.protocol.runs.trace import trace_specifications
 from copilot_git.reflect.completion import after_completion
 from copilot_git.results import to_json
-from copilot_git.store.kinds import TASK
-from copilot_git.store.reading import title_from
+from copilot_git.store import ids
+from copilot_git.store.kinds import TASK, WORK_PRODUCT
+from copilot_git.store.parser import title_from
 from copilot_git.store.record import Record
 from copilot_git.store.store import Store
 from copilot_git.tasks import leases
-from copilot_git.tasks.board import CLOSED
-from copilot_git.tasks.editing import create_task, update_task
+from copilot_git.tasks.board import CLOSED, Board
+from copilot_git.tasks.edits import create_task, update_task
 
 # These agents make or check the result, so they can be skipped only by a user at a checkpoint.
 _ESSENTIAL = ("me", "qa", "sec")
@@ -83,7 +83,7 @@ def finish_stage(store: Store, reference: str | None = None) -> Run:
                 f"{stage.agent} has stored {count} for this {stage.name} stage (an empty or "
                 f"earlier one does not count); store it with `{store_command(run)}`"
             )
-        tasks = trace_specifications(store, run) if stage.agent == "ta" else []
+        tasks = _trace_specifications(store, run) if stage.agent == "ta" else []
         details = f"{stage.name} delivered: {', '.join(made)}"
         _log(store, task, run, "next", details, work_products=made, tasks=tasks)
     return get_run(store, task.id)
@@ -198,3 +198,35 @@ def _update_task(store: Store, run: Position) -> None:
             update_task(store, run.task.id, status="pending")
         # Assign the claim to the next agent, or the previous agent's claim would lock it out.
         leases.renew(store, run.task, assignee=run.stage.agent)
+
+
+def _trace_specifications(store: Store, position: Position) -> list[str]:
+    """Run as planning ends. Returns the tasks made for specifications that no task cites.
+
+    A subtask that cites none is taken to come from them all.
+    """
+    specified, board = specifications(store, position), Board(store)
+    current, cited = {each.key for each in specified}, set[str]()
+    for task in tasks_of(store, position):
+        status = board.status(task)
+        own = {ids.key_of(WORK_PRODUCT, each) for each in task["specifications"]}
+        if status == "cancelled":
+            continue
+        if not own and specified:
+            update_task(store, task.id, specifications=[each.id for each in specified])
+        elif own and not own & current and task.id in position.tasks_made and status == "pending":
+            update_task(store, task.id, status="cancelled", notes="Its specification was replaced.")
+        cited |= own or current
+    return [_task_for(store, position.task, each) for each in specified if each.key not in cited]
+
+
+def _task_for(store: Store, run: Record, specification: Record) -> str:
+    return create_task(
+        store,
+        f"Implement: {specification.title}",
+        description=f"Build what the specification asks: `tc wp get {specification.id}`.",
+        priority=run["priority"],
+        agent="me",
+        parent=run.id,
+        specifications=[specification.id],
+    ).id

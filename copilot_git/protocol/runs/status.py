@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 
 from copilot_git.protocol.runs import lookup
-from copilot_git.protocol.runs.history import Position
-from copilot_git.protocol.runs.plan import TRIAGE
+from copilot_git.protocol.runs.history import TRIAGE, Position
 from copilot_git.store.store import Store
 from copilot_git.tasks.board import Board
 from copilot_git.text.tokens import shortened

@@ -13,10 +13,10 @@ from functools import lru_cache
 from itertools import accumulate, chain, pairwise
 from statistics import fmean
 
-from copilot_git.reflect.extraction import pattern, vocabulary
+from copilot_git.reflect.extraction import drafts, vocabulary
 from copilot_git.reflect.extraction.corpus import PATH, Corpus, Sentence, sentences_of
 from copilot_git.reflect.extraction.documents import Document
-from copilot_git.reflect.extraction.pattern import Pattern
+from copilot_git.reflect.extraction.drafts import Pattern
 from copilot_git.reflect.extraction.vocabulary import EVERYDAY_TERMS, is_generic, term_of, terms_of
 from copilot_git.store.kinds import MEMORY, WORK_PRODUCT
 from copilot_git.text.polarity import negations
@@ -70,7 +70,7 @@ def _distinct(*detected: Iterable[Pattern]) -> list[Pattern]:
     kept: list[Pattern] = []
     displaced: list[Pattern] = []
     for patterns in detected:
-        sure = (each for each in patterns if each.confidence >= pattern.MIN_CONFIDENCE)
+        sure = (each for each in patterns if each.confidence >= drafts.MIN_CONFIDENCE)
         for found in sorted(sure, key=_rank):
             if any(_repeats(found, other) for other in displaced):
                 continue
@@ -103,7 +103,7 @@ def _rank(found: Pattern) -> tuple[float, str]:
 def _repeats(found: Pattern, earlier: Pattern) -> bool:
     best = found.evidence[:_BEST_EVIDENCE]
     shared = sum(each in earlier.evidence for each in best)
-    usual = pattern.shared_terms(earlier.evidence, 0.15) | earlier.terms
+    usual = drafts.shared_terms(earlier.evidence, 0.15) | earlier.terms
     known = len(found.terms & usual) / max(1, len(found.terms))
     if 2 * shared >= len(best):
         return True
@@ -130,8 +130,8 @@ def _find_rules(corpus: Corpus) -> Iterator[Pattern]:
         likeness = _agreeing(corpus, weights, seed)
         repeats.update(likeness.keys())
         ranked = sorted(likeness, key=lambda each: -likeness[each] - each.firmness / 4)
-        evidence = pattern.one_for_each_document([seed, *ranked])
-        if len(evidence) >= pattern.MIN_OCCURRENCES and (rule := _rule(corpus, evidence, likeness)):
+        evidence = drafts.one_for_each_document([seed, *ranked])
+        if len(evidence) >= drafts.MIN_OCCURRENCES and (rule := _rule(corpus, evidence, likeness)):
             yield rule
 
 
@@ -189,14 +189,14 @@ def _rule(
     corpus: Corpus, evidence: list[Sentence], likeness: dict[Sentence, float]
 ) -> Pattern | None:
     seed, best = evidence[0], evidence[:_JUDGED]
-    terms = pattern.shared_terms(best) & seed.terms
+    terms = drafts.shared_terms(best) & seed.terms
     is_ordered = 2 * sum(bool(vocabulary.ORDER.search(e.text.lower())) for e in best) > len(best)
     # Generic words make a rule only when it is firmly put, as in "run tests before a commit".
     is_firm = seed.firmness >= (vocabulary.ADVISED if is_ordered else vocabulary.STANDING)
     if len(terms) < 2 or (all(map(is_generic, terms)) and not is_firm):
         return None
-    globs = pattern.shared_globs(best)
-    kind = pattern.WORKFLOW if is_ordered else pattern.FILE if globs else pattern.PRACTICE
+    globs = drafts.shared_globs(best)
+    kind = drafts.WORKFLOW if is_ordered else drafts.FILE if globs else drafts.PRACTICE
     confidence = min(0.99, _rule_confidence(corpus, evidence, terms, likeness))
     return Pattern(kind, seed.text, terms, evidence, confidence, globs)
 
@@ -205,7 +205,7 @@ def _rule_confidence(
     corpus: Corpus, evidence: list[Sentence], terms: frozenset[str], likeness: dict[Sentence, float]
 ) -> float:
     seed, best = evidence[0], evidence[:_JUDGED]
-    firmest = sorted((each.firmness for each in best), reverse=True)[: pattern.MIN_OCCURRENCES]
+    firmest = sorted((each.firmness for each in best), reverse=True)[: drafts.MIN_OCCURRENCES]
     closest = sorted((likeness[each] for each in best[1:]), reverse=True)[:2]
     # Only one task gives the advice; the others share its words by being about the same feature.
     is_lone = not corpus.emphasis(best) and firmest[1] < vocabulary.ADVISED and closest[1] < 0.6
@@ -219,10 +219,10 @@ def _rule_confidence(
         # The more of the seed's terms the others share, the less it is about one case.
         + 0.1 * corpus.weight(terms) / corpus.weight(seed.terms)
         + 0.12 * corpus.emphasis(best)
-        + 0.1 * pattern.frequency(evidence)
+        + 0.1 * drafts.frequency(evidence)
         - 0.01 * max(0, len(seed.terms) - _SHORT)
         - 0.06 * is_lone
-        - 0.12 * pattern.is_one_piece_of_work(best[: pattern.MIN_OCCURRENCES])
+        - 0.12 * drafts.is_one_piece_of_work(best[: drafts.MIN_OCCURRENCES])
     )
 
 
@@ -230,11 +230,11 @@ def _find_file_patterns(corpus: Corpus) -> Iterator[Pattern]:
     naming: dict[str, list[Sentence]] = defaultdict(list)
     for sentence in corpus.sentences:
         if len(sentence.paths) <= _MOST_FILES:
-            for glob in dict.fromkeys(g for p in sentence.paths for g in pattern.globs_of(p)):
+            for glob in dict.fromkeys(g for p in sentence.paths for g in drafts.globs_of(p)):
                 naming[glob].append(sentence)
     for glob, sentences in naming.items():
-        evidence = pattern.best_evidence(sentences)
-        if len(evidence) >= pattern.MIN_OCCURRENCES and (
+        evidence = drafts.best_evidence(sentences)
+        if len(evidence) >= drafts.MIN_OCCURRENCES and (
             found := _file_pattern(corpus, glob, evidence)
         ):
             yield found
@@ -243,11 +243,11 @@ def _find_file_patterns(corpus: Corpus) -> Iterator[Pattern]:
 def _file_pattern(corpus: Corpus, glob: str, evidence: list[Sentence]) -> Pattern | None:
     """A folder that is only named often scores low: the sentences must agree, or give advice."""
     prose = [Sentence(each.document, PATH.sub("", each.text)) for each in evidence]
-    agreed = {term for term in pattern.shared_terms(prose) if not is_generic(term)}
-    named = {path for each in evidence for path in each.paths if glob in pattern.globs_of(path)}
+    agreed = {term for term in drafts.shared_terms(prose) if not is_generic(term)}
+    named = {path for each in evidence for path in each.paths if glob in drafts.globs_of(path)}
     is_written_out = glob in named
     # It takes several files, or the glob or folder itself: one file named often is not enough.
-    if len(named) < pattern.MIN_OCCURRENCES and not (is_written_out or glob[:-2] in named):
+    if len(named) < drafts.MIN_OCCURRENCES and not (is_written_out or glob[:-2] in named):
         return None
     companions = _companions(glob, evidence)
     confidence = (
@@ -257,17 +257,17 @@ def _file_pattern(corpus: Corpus, glob: str, evidence: list[Sentence]) -> Patter
         + 0.24 * corpus.emphasis(evidence)
         + 0.08 * (is_written_out and "*." in glob)
         + 0.15 * bool(companions)
-        + 0.03 * pattern.frequency(evidence)
-        - 0.12 * pattern.is_one_piece_of_work(evidence)
+        + 0.03 * drafts.frequency(evidence)
+        - 0.12 * drafts.is_one_piece_of_work(evidence)
     )
     terms = terms_of(glob.split("*")[0]) | agreed
-    return Pattern(pattern.FILE, glob, terms, evidence, min(confidence, 0.95), (glob, *companions))
+    return Pattern(drafts.FILE, glob, terms, evidence, min(confidence, 0.95), (glob, *companions))
 
 
 def _companions(glob: str, evidence: list[Sentence]) -> list[str]:
     """Files outside the glob that nearly always come with it, as a schema does with migrations."""
     paths = (path for each in evidence for path in dict.fromkeys(each.paths))
-    counts = Counter(path for path in paths if glob not in pattern.globs_of(path))
+    counts = Counter(path for path in paths if glob not in drafts.globs_of(path))
     return [path for path, count in counts.most_common(3) if count >= 0.8 * len(evidence)]
 
 
@@ -279,15 +279,15 @@ def _find_themes(corpus: Corpus) -> Iterator[Pattern]:
             saying[phrase].append(sentence)
             spellings[phrase].append(spelling)
     for phrase, sentences in saying.items():
-        if len(sentences) < pattern.MIN_OCCURRENCES:
+        if len(sentences) < drafts.MIN_OCCURRENCES:
             continue
-        evidence = pattern.best_evidence(sentences)
+        evidence = drafts.best_evidence(sentences)
         # Three copies of one sentence count as one.
-        if len({each.terms for each in evidence}) >= pattern.MIN_OCCURRENCES:
+        if len({each.terms for each in evidence}) >= drafts.MIN_OCCURRENCES:
             subject = Counter(spellings[phrase]).most_common(1)[0][0]
             confidence = _theme_confidence(corpus, phrase, evidence)
-            globs = pattern.shared_globs(evidence)
-            yield Pattern(pattern.KEYWORD, subject, frozenset(phrase), evidence, confidence, globs)
+            globs = drafts.shared_globs(evidence)
+            yield Pattern(drafts.KEYWORD, subject, frozenset(phrase), evidence, confidence, globs)
 
 
 def _phrases(sentence: Sentence) -> Iterator[tuple[_Phrase, str]]:
@@ -320,7 +320,7 @@ def _theme_confidence(corpus: Corpus, phrase: _Phrase, evidence: list[Sentence])
         is_titled or min(1, _SHORT_TEXT / (len(each.document.text) + 1))
         for each, is_titled in zip(evidence, titled, strict=True)
     )
-    agreed = {term for term in pattern.shared_terms(evidence) if not is_generic(term)} - {*phrase}
+    agreed = {term for term in drafts.shared_terms(evidence) if not is_generic(term)} - {*phrase}
     # High if the sentences' other words are rare too, which marks a special subject.
     own_words = fmean(corpus.weight(each.terms) / max(1, len(each.terms)) for each in evidence)
     score = (
@@ -332,9 +332,9 @@ def _theme_confidence(corpus: Corpus, phrase: _Phrase, evidence: list[Sentence])
         + 0.06 * min(1, corpus.weight(agreed))
         + 0.15 * fmean(each.firmness for each in evidence)
         + 0.3 * corpus.emphasis(evidence) * prominence
-        + 0.04 * pattern.frequency(evidence)
+        + 0.04 * drafts.frequency(evidence)
         - 0.1 * (len(phrase) == 1)
-        - 0.08 * pattern.is_one_piece_of_work(evidence)
+        - 0.08 * drafts.is_one_piece_of_work(evidence)
     )
     # A theme gives no instruction, so it is never as sure as a rule can be.
     return min(score, _SURE + (score - _SURE) / 3)

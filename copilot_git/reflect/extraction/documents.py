@@ -9,7 +9,7 @@ from copilot_git.git.run import git_bytes
 from copilot_git.store.kinds import MEMORY, STORE_FOLDER, TASK, WORK_PRODUCT, Kind
 from copilot_git.store.record import Record
 from copilot_git.store.store import Store
-from copilot_git.store.superseding import superseded
+from copilot_git.store.successors import superseded
 
 COMMIT = "commit"
 _COMMITS = 1000

@@ -1,22 +1,97 @@
-"""The draft of a skill for a pattern: its name, description, examples, triggers and checklist."""
+"""A thing that recurs, how sure we are of it, and the draft of a skill for it."""
 
 import hashlib
+import math
+import posixpath
 import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
+from typing import NamedTuple
 
-from copilot_git.reflect.extraction import pattern, vocabulary
-from copilot_git.reflect.extraction.corpus import PATH
-from copilot_git.reflect.extraction.pattern import Pattern
+from copilot_git.reflect.extraction import vocabulary
+from copilot_git.reflect.extraction.corpus import PATH, Sentence
 from copilot_git.reflect.extraction.vocabulary import WORD, is_generic, term_of
 from copilot_git.results import CamelCase
+from copilot_git.store.kinds import TASK
 from copilot_git.terminal import printable
 from copilot_git.text.polarity import negations
 from copilot_git.text.terms import without_accents
 
+FILE, KEYWORD, WORKFLOW, PRACTICE = "file", "keyword", "workflow", "practice"
+MIN_OCCURRENCES = 3
+MIN_CONFIDENCE = 0.65
 PENDING, APPROVED, REJECTED = "pending", "approved", "rejected"
 _EXAMPLES, _KEYWORDS, _NAME_WORDS, _CHECKS = 5, 6, 4, 3
 _NAME_LENGTH, _TELLING_LENGTH = 48, 5
+
+
+class Pattern(NamedTuple):
+    """`subject` is the rule, phrase or glob. `evidence` has one sentence a document, best first."""
+
+    kind: str
+    subject: str
+    terms: frozenset[str]
+    evidence: list[Sentence]
+    confidence: float
+    globs: tuple[str, ...] = ()
+
+
+def one_for_each_document(sentences: Iterable[Sentence]) -> list[Sentence]:
+    first: dict[str, Sentence] = {}
+    for sentence in sentences:
+        first.setdefault(sentence.document.id, sentence)
+    return list(first.values())
+
+
+def best_evidence(sentences: Sequence[Sentence]) -> list[Sentence]:
+    """Advice first. Tasks mention everything, so they count only where the rest is too little."""
+    evidence = one_for_each_document(sorted(sentences, key=lambda each: -each.firmness))
+    beyond_tasks = [each for each in evidence if each.document.kind != TASK.name]
+    return beyond_tasks if len(beyond_tasks) >= MIN_OCCURRENCES else evidence
+
+
+def is_one_piece_of_work(evidence: Sequence[Sentence]) -> bool:
+    """A task, its subtasks and its work products repeat each other, which shows no habit."""
+    return len({each.document.work for each in evidence}) < MIN_OCCURRENCES
+
+
+def frequency(evidence: Sequence[Sentence]) -> float:
+    """0 at the least number of occurrences, and 1 from twenty times as many."""
+    return min(1, math.log(len(evidence) / MIN_OCCURRENCES, 20))
+
+
+def shared_terms(evidence: Sequence[Sentence], share: float = 0.6) -> frozenset[str]:
+    counts = Counter(term for sentence in evidence for term in sentence.terms)
+    return frozenset(term for term, count in counts.items() if count >= share * len(evidence))
+
+
+def globs_of(path: str) -> list[str]:
+    """Narrowest first: `src/api/v1/a.py` gives `src/api/v1/**/*.py` and `src/api/**/*.py`."""
+    if "*" in path or path.endswith("/"):
+        return [path + "**" * path.endswith("/")]
+    folder, name = posixpath.split(path)
+    extension = posixpath.splitext(name)[1]
+    if not folder or not extension:
+        return []
+    folders = folder.split("/")
+    # The top folder alone, such as src, says nothing, unless the file is right in it.
+    depths = range(len(folders), min(len(folders), 2) - 1, -1)
+    return [f"{'/'.join(folders[:depth])}/**/*{extension}" for depth in depths]
+
+
+def shared_globs(evidence: Sequence[Sentence]) -> tuple[str, ...]:
+    """The narrowest path or glob that most of the sentences name."""
+    counts = Counter(
+        glob
+        for sentence in evidence
+        for glob in dict.fromkeys(
+            each for path in sentence.paths for each in (path, *globs_of(path))
+        )
+        if not glob.endswith("/")
+    )
+    return tuple(glob for glob, count in counts.most_common(1) if count >= 0.6 * len(evidence))
 
 
 @dataclass(frozen=True)
@@ -98,7 +173,7 @@ def _is_rule(found: Pattern) -> bool:
 
 def _phrases(found: Pattern) -> list[list[str]]:
     """The pattern's terms as its best example spells them, with neighbours kept together."""
-    if found.kind == pattern.KEYWORD:
+    if found.kind == KEYWORD:
         return [found.subject.split()]
     clauses = re.split(r"[,;:()]", PATH.sub(",", found.evidence[0].text).lower())
     runs = (
@@ -117,13 +192,13 @@ def _keywords(found: Pattern) -> list[str]:
     phrases = [" ".join(run) for run in runs if 1 < len(run) <= 3]
     shortest = _TELLING_LENGTH if phrases else 0
     singles = [word for word in words if len(word) >= shortest and not is_generic(term_of(word))]
-    chosen = [found.subject] if found.kind == pattern.KEYWORD else [*phrases, *singles]
+    chosen = [found.subject] if found.kind == KEYWORD else [*phrases, *singles]
     return list(dict.fromkeys(chosen or ([] if found.globs else words)))[:_KEYWORDS]
 
 
 def _name(found: Pattern) -> str:
     words = list(dict.fromkeys(word for run in _phrases(found) for word in run))
-    if found.kind == pattern.FILE:
+    if found.kind == FILE:
         words = list(dict.fromkeys([*WORD.findall(found.globs[0].split("*")[0])[-1:], *words]))
     words = words[:_NAME_WORDS]
     negation = next(negations(found.subject.lower()), None) if _is_rule(found) else None
@@ -139,7 +214,7 @@ def _description(found: Pattern, keywords: list[str]) -> str:
     topics = ", ".join([each for each in keywords if each not in in_phrases][:3])
     if _is_rule(found):
         what = found.subject.rstrip(".:; ") + "."
-    elif found.kind == pattern.KEYWORD:
+    elif found.kind == KEYWORD:
         what = f"How this project deals with {found.subject}."
     else:
         what = f"What keeps coming up in work on {found.subject}{topics and ': '}{topics}."
@@ -156,6 +231,6 @@ def _checklist(found: Pattern) -> list[str]:
         items = list(dict.fromkeys(advice))[:_CHECKS]
         items.append(f"The change treats {found.subject} as the examples do, or says why not.")
     items += [f"{path} was checked too, as it usually goes with these." for path in found.globs[1:]]
-    if found.kind == pattern.WORKFLOW:
+    if found.kind == WORKFLOW:
         return [*items, "The steps ran in this order, and the task's notes give their result."]
     return [*items, "Every place that the change touches was checked for the same."]

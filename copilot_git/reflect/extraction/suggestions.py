@@ -13,11 +13,11 @@ from copilot_git.reflect.extraction.drafts import (
     PENDING,
     REJECTED,
     Example,
+    Pattern,
     Suggestion,
     draft,
     skill_text,
 )
-from copilot_git.reflect.extraction.pattern import Pattern
 from copilot_git.reflect.extraction.vocabulary import terms_of
 from copilot_git.skills.discovery import discover
 from copilot_git.skills.roots import OWN_FOLDER, SKILL_FILE
@@ -85,7 +85,7 @@ def suggest_standing_rules(store: Store, documents: Sequence[Document]) -> list[
 
 def preview_suggestion(store: Store, reference: str | None = None) -> SuggestedSkill:
     """Without a reference, this and the next two functions take the surest pending suggestion."""
-    from copilot_git.skills.writing import skill_page
+    from copilot_git.skills.new_skill import skill_page
 
     found = _find(store, reference)
     triggers = {"trigger-keywords": found.trigger_keywords, "trigger-paths": found.trigger_files}
@@ -102,8 +102,8 @@ def approve_suggestion(
     content: str | None = None,
 ) -> SuggestedSkill:
     """`content` is an edited SKILL.md, or its body. No existing skill is overwritten."""
-    from copilot_git.skills.reading import read_skill
-    from copilot_git.skills.saving import save_skill
+    from copilot_git.skills.frontmatter import read_skill
+    from copilot_git.skills.save import save_skill
 
     with store.local.lock():
         found = _find(store, reference)
@@ -210,7 +210,7 @@ def _is_same(found: Pattern, known: Suggestion) -> bool:
 
 
 def _own_description(content: str | None) -> str | None:
-    from copilot_git.skills.reading import frontmatter_of
+    from copilot_git.skills.frontmatter import frontmatter_of
 
     written = frontmatter_of(split_text(content or "")).get("description")
     return written if isinstance(written, str) else None

@@ -2,14 +2,17 @@
 
 import json
 import re
+import urllib.error
+import urllib.request
 from collections.abc import Iterator
+from http.client import HTTPException
 from itertools import islice
 from typing import Any
 from urllib.parse import quote, unquote, urlencode, urlsplit
 
+from copilot_git import __version__
 from copilot_git.markdown.encoding import Unreadable, decode
 from copilot_git.skills.remote.source import MAX_SKILL_BYTES, RemoteSkill, SourceFailed, within
-from copilot_git.skills.remote.web import BadStatus, download, is_loopback
 from copilot_git.skills.roots import SKILL_FILE
 from copilot_git.skills.skill import MARKETPLACE
 
@@ -21,6 +24,15 @@ _MAX_PAGE_BYTES = 5 * 1024 * 1024
 _GITHUB_FOLDER = re.compile(
     r"https://(?:www\.)?github\.com/([\w.-]+/[\w.-]+)(?:/(?:tree|blob)/([^?#]+?))?/?(?:[?#].*)?"
 )
+
+
+class BadStatus(SourceFailed):
+    """The reply's body is left out: a server could echo the key in it."""
+
+    def __init__(self, status: int, retry_after: str) -> None:
+        super().__init__(f"it answered {status}")
+        self.status = status
+        self.retry_after = retry_after if retry_after.isdecimal() else ""
 
 
 class Marketplace:
@@ -63,7 +75,7 @@ class Marketplace:
     def _page(self, query: str, number: int, size: int) -> tuple[list[Any], bool]:
         if not re.fullmatch(r"[!-~]+", self._key):
             raise SourceFailed("SKILLSMP_API_KEY holds a space or a strange character; set it anew")
-        if not self.address.startswith("https://") and not is_loopback(self.address):
+        if not self.address.startswith("https://") and not _is_loopback(self.address):
             raise SourceFailed("the key is not sent unencrypted; give SKILLSMP_URL as https://")
         parameters = {"q": query, "page": number, "limit": size, "sortBy": "stars"}
         url = f"{self.address}/skills/search?{urlencode(parameters, errors='replace')}"
@@ -114,3 +126,48 @@ def _text(row: dict[str, Any], key: str) -> str:
 def _listed(row: dict[str, Any], text: str = "") -> RemoteSkill:
     name, description, author = (_text(row, key) for key in ("name", "description", "author"))
     return RemoteSkill(name, description, MARKETPLACE, author, text=text)
+
+
+def _is_loopback(url: str) -> bool:
+    try:
+        return urlsplit(url).hostname in ("localhost", "127.0.0.1", "::1")
+    except ValueError:
+        return False
+
+
+def download(url: str, max_bytes: int, timeout: float, key: str = "") -> bytes:
+    headers = {"User-Agent": f"copilot-git/{__version__}"}
+    if key:
+        headers["Authorization"] = f"Bearer {key}"
+    try:
+        request = urllib.request.Request(url, headers=headers)
+        with _opener(url).open(request, timeout=timeout) as reply:
+            data: bytes = reply.read(max_bytes + 1)
+            missing = reply.length
+    except urllib.error.HTTPError as error:
+        error.close()
+        raise BadStatus(error.code, error.headers.get("Retry-After", "")) from None
+    except OSError as error:
+        cause = getattr(error, "reason", error)
+        raise SourceFailed(f"it cannot be reached ({cause}); check the network") from None
+    except (HTTPException, ValueError):
+        raise SourceFailed("it does not speak HTTP; check its address") from None
+    if len(data) > max_bytes:
+        raise SourceFailed(f"its reply is over {max_bytes >> 20} MB, and was not read")
+    if missing:
+        raise SourceFailed("its reply was cut short; try again")
+    return data
+
+
+def _opener(url: str) -> urllib.request.OpenerDirector:
+    """Without the handlers for redirects, files and FTP that `urlopen` has."""
+    opener = urllib.request.OpenerDirector()
+    for handler in (
+        urllib.request.ProxyHandler({} if _is_loopback(url) else None),
+        urllib.request.HTTPSHandler() if url.startswith("https:") else urllib.request.HTTPHandler(),
+        urllib.request.UnknownHandler(),
+        urllib.request.HTTPDefaultErrorHandler(),
+        urllib.request.HTTPErrorProcessor(),
+    ):
+        opener.add_handler(handler)
+    return opener

@@ -7,7 +7,7 @@ from copilot_git.guard.findings import DESTRUCTIVE_COMMAND
 from copilot_git.guard.scanner import ALLOW_COMMENTS
 from copilot_git.markdown.encoding import Unreadable
 from copilot_git.markdown.page import split_text
-from copilot_git.skills.reading import read_skill
+from copilot_git.skills.frontmatter import read_skill
 from copilot_git.skills.remote.source import RemoteSkill, SourceFailed
 from copilot_git.skills.roots import SKILL_FILE
 from copilot_git.skills.skill import Skill, skill_from

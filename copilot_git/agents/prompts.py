@@ -1,0 +1,214 @@
+"""An agent as a prompt, as a file for a host, and as the part that changes between runs."""
+
+import html
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from shlex import quote
+from typing import NamedTuple
+
+from copilot_git.agents.definitions import (
+    DamagedTemplate,
+    Definition,
+    agent_names,
+    base_agent,
+    define_agent,
+    unextended_agent,
+)
+from copilot_git.agents.extensions.extension import OPTIONAL
+from copilot_git.agents.extensions.resolution import APPLIED, Extension, list_extensions
+from copilot_git.agents.task_context import TaskContext, task_context
+from copilot_git.errors import CopilotError
+from copilot_git.knowledge.manifest import OVERRIDE
+from copilot_git.markdown.fences import with_fences_closed
+from copilot_git.patterns.pattern import learned_patterns
+from copilot_git.patterns.section import with_patterns
+from copilot_git.results import CamelCase
+from copilot_git.skills.discovery import find_skill
+from copilot_git.skills.evaluation import MEDIUM, evaluate
+from copilot_git.skills.rendered import render_skill
+from copilot_git.store.store import Store
+
+_CHANGED = "Your instructions have changed since they were installed. Follow these instead."
+_MOST_MATCHED = 3
+# With the task's context, this stays under the 30,000 characters that hosts show of a command.
+_MATCHED_CHARACTERS = 12_000
+
+
+@dataclass(frozen=True)
+class ListedAgent(CamelCase):
+    """`extension` is such as `project override`, if one is applied."""
+
+    name: str
+    description: str
+    work_product: str
+    alternative: str
+    extension: str | None
+
+
+@dataclass(frozen=True)
+class RenderedAgent(CamelCase):
+    """`prompt` has no frontmatter: hosts differ in how they want the other values."""
+
+    name: str
+    description: str
+    model: str
+    tools: tuple[str, ...]
+    skills: list[str]
+    matched_skills: list[str]
+    work_product: str
+    alternative: str
+    extension: Extension | None
+    task_id: str | None
+    prompt: str
+
+
+def list_agents(store: Store) -> list[ListedAgent]:
+    applied = {each.agent: each for each in list_extensions(store) if each.status == APPLIED}
+    listed = []
+    for name in agent_names(store):
+        try:
+            base = base_agent(name)
+        except DamagedTemplate as error:
+            store.warn(str(error))
+            continue
+        extension = applied.get(base.name)
+        if base.instructions or extension:
+            own = extension.description if extension and extension.type == OVERRIDE else ""
+            label = f"{extension.source} {extension.type}" if extension else None
+            facts = (own or base.description, base.work_product, base.alternative, label)
+            listed.append(ListedAgent(base.name, *facts))
+    return listed
+
+
+def render_agent(store: Store, name: str, *, task: str | None = None) -> RenderedAgent:
+    """All that the agent needs, with its skills written out."""
+    agent = define_agent(store, name)
+    skills = _own_skills(store, agent, by_reference=False)
+    parts = [agent.instructions, skills.text, _learned(store, agent, ())]
+    return _with_task(store, agent, parts, skills.names, task)
+
+
+def lean_agent(store: Store, name: str, *, extended: bool = True) -> RenderedAgent:
+    """What to install. It asks `tc agent context` for the rest each time that it runs."""
+    agent = define_agent(store, name) if extended else unextended_agent(store, name)
+    skills = _own_skills(store, agent, by_reference=True)
+    return _rendered(agent, [agent.instructions, skills.text], list(agent.skills), [], None)
+
+
+def agent_context(
+    store: Store, name: str, *, task: str | None = None, revision: str = ""
+) -> RenderedAgent:
+    """What a lean agent lacks. If it was installed at another `revision`, that is everything."""
+    agent = define_agent(store, name)
+    skills = _own_skills(store, agent, by_reference=True)
+    current = [] if revision == agent.revision else [_CHANGED, agent.instructions, skills.text]
+    # The host preloads a skill's file, which does not hold what the skill has learned.
+    parts = [*current, _learned(store, agent, agent.skills)]
+    return _with_task(store, agent, parts, skills.names, task)
+
+
+def _learned(store: Store, agent: Definition, skills: tuple[str, ...]) -> str:
+    targets = (f"agent:{agent.name}", "project", *(f"skill:{name}" for name in skills))
+    return with_patterns("", [each for key in targets for each in learned_patterns(store, key)])
+
+
+def _with_task(
+    store: Store, agent: Definition, parts: list[str], skills: list[str], task: str | None
+) -> RenderedAgent:
+    if task is None:
+        return _rendered(agent, parts, skills, [], None)
+    context = task_context(store, task)
+    matched = _matched_skills(store, context, skills)
+    parts = [*parts, f"## Task Context\n{context.text}", matched.text]
+    return _rendered(agent, parts, skills, matched.names, context.task_id)
+
+
+def _rendered(
+    agent: Definition, parts: list[str], skills: list[str], matched: list[str], task_id: str | None
+) -> RenderedAgent:
+    return RenderedAgent(
+        name=agent.name,
+        description=agent.description,
+        model=agent.model,
+        tools=agent.tools,
+        skills=skills,
+        matched_skills=matched,
+        work_product=agent.work_product,
+        alternative=agent.alternative,
+        extension=agent.extension,
+        task_id=task_id,
+        prompt="\n\n".join(filter(None, parts)),
+    )
+
+
+class SkillSection(NamedTuple):
+    text: str
+    names: list[str]
+
+
+def _own_skills(store: Store, agent: Definition, *, by_reference: bool) -> SkillSection:
+    """The embedded and the injected skills. A host can preload the first kind `by_reference`."""
+    embedded = agent.skills
+    if by_reference and embedded:
+        listed = ", ".join(f"`{name}`" for name in embedded)
+        parts = [f"You use {listed}. Load any that you were not given with `tc skill get NAME`."]
+    else:
+        parts = [_block(name, body) for name in embedded if (body := _body(store, name))]
+    parts += _injected(store, agent)
+    names = [*embedded, *(each.wanted.name for each in agent.injections if each.skill)]
+    return SkillSection(_headed("Skills", parts), names)
+
+
+def _matched_skills(store: Store, task: TaskContext, known: Collection[str]) -> SkillSection:
+    """The few that fit the task, beyond those that the agent has. A long one is only named."""
+    skipped = {name.casefold() for name in known}
+    limit = _MOST_MATCHED + len(skipped)
+    hits = evaluate(store, text=task.summary, files=task.files, threshold=MEDIUM, limit=limit)
+    names = [hit.skill_name for hit in hits if hit.skill_name.casefold() not in skipped]
+    parts, room = [], _MATCHED_CHARACTERS
+    for name in names[:_MOST_MATCHED]:
+        body = _body(store, name)
+        if len(body) > room:
+            parts.append(_pointer(name, "It fits this task"))
+        elif body:
+            parts.append(_block(name, body))
+            room -= len(body)
+    return SkillSection(_headed("Skills For This Task", parts), names[:_MOST_MATCHED])
+
+
+def _injected(store: Store, agent: Definition) -> Iterator[str]:
+    for each in agent.injections:
+        wanted = each.wanted
+        if each.skill and each.by_name and wanted.priority == OPTIONAL:
+            yield _pointer(wanted.name, wanted.when_to_use or each.skill.description)
+        elif each.skill:
+            yield _block(wanted.name, each.skill.body, wanted.when_to_use)
+        else:
+            if wanted.priority != OPTIONAL:
+                store.warn(f"{agent.name}'s skill {wanted.name} is not on this machine; add it")
+            yield _pointer(wanted.name, wanted.when_to_use, "If it is available, load")
+
+
+def _body(store: Store, name: str) -> str:
+    """An agent still works without a skill."""
+    try:
+        if skill := find_skill(store, name):
+            return render_skill(store, skill).body
+        store.warn(f"the skill {name} is missing; reinstall copilot-git")
+    except CopilotError as error:
+        store.warn(str(error))
+    return ""
+
+
+def _block(name: str, body: str, when: str = "") -> str:
+    use = f"When to use: {when}\n\n" if when else ""
+    return f'<skill name="{html.escape(name)}">\n{use}{with_fences_closed(body.strip())}\n</skill>'
+
+
+def _pointer(name: str, when: str, verb: str = "Load") -> str:
+    reason = f" {when.rstrip('.')}." if when else ""
+    return f"- **{name}**:{reason} {verb} it with `tc skill get {quote(name)}`."
+
+
+def _headed(title: str, parts: list[str]) -> str:
+    return "\n\n".join([f"## {title}", *parts]) if parts else ""

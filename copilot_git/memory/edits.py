@@ -1,0 +1,121 @@
+"""Changing, confirming and deleting memories."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from copilot_git.errors import Invalid
+from copilot_git.memory.citations import Citation, citations
+from copilot_git.memory.staleness import CURRENT, GONE, Staleness, cite
+from copilot_git.memory.view import Memory, describe
+from copilot_git.store.fields import those_given
+from copilot_git.store.kinds import MEMORY
+from copilot_git.store.record import Record
+from copilot_git.store.store import Store
+from copilot_git.store.successors import superseded
+
+_IMPROVEMENT_KEYS = ("agentId", "targetSection", "currentContent", "suggestedContent", "rationale")
+_IMPROVEMENT_STATUSES = ("pending", "approved", "rejected")
+
+
+def update_memory(
+    store: Store,
+    reference: str,
+    *,
+    content: str | None = None,
+    title: str | None = None,
+    type: str | None = None,
+    tags: Sequence[str] | None = None,
+    metadata: Mapping[str, Any] | str | None = None,
+    cites: Sequence[str] | None = None,
+    supersedes: Sequence[str] = (),
+) -> Memory:
+    """`supersedes` adds; whatever else is given replaces what was there."""
+    if content is not None:
+        check_content(content)
+    values = those_given({"title": title, "type": type, "tags": tags, "metadata": metadata})
+    with store.batch() as batch:
+        record = store.records.get(MEMORY, reference)
+        values |= with_links(store, batch.current(record), (), supersedes)
+        if cites is not None:
+            values["cites"] = [str(cite(store, path)) for path in cites if path]
+        record = batch.update(record, values, content)
+        if type or metadata is not None:
+            check_improvement(record)
+    return describe(store, [record])[0]
+
+
+def confirm_memory(store: Store, reference: str) -> Memory:
+    """Says that it still holds: cites its files as they are now, and drops those that are gone."""
+    with store.batch() as batch:
+        record = batch.current(store.records.get(MEMORY, reference))
+        staleness = Staleness(store, [record])
+        renewed = []
+        for old, now in zip(citations(record), staleness.cited_files(record), strict=True):
+            if now.state == GONE:
+                store.warn(f"{now.path} is gone, so {record.id} no longer cites it")
+            elif staleness.files.is_file(now.path) and not (now.state == CURRENT and old.blob):
+                renewed.append(cite(store, str(store.repository.root / now.path)))
+            else:
+                renewed.append(Citation(now.path, staleness.files.hidden.get(now.path, old.blob)))
+        record = batch.update(record, {"cites": list(map(str, renewed))})
+    return describe(store, [record])[0]
+
+
+def delete_memory(store: Store, reference: str) -> Memory:
+    """Returns what was deleted."""
+    with store.batch() as batch:
+        record = store.records.get(MEMORY, reference)
+        (deleted,) = describe(store, [record])
+        batch.delete(record)
+    successors = superseded(store.records)
+    for old in filter(None, (store.records.find(MEMORY, each) for each in deleted.supersedes)):
+        if old.path not in successors:
+            store.warn(f"{old.id}, which it superseded, is back in recall")
+    return deleted
+
+
+def with_links(
+    store: Store, memory: Record | None, cites: Sequence[str], supersedes: Sequence[str]
+) -> dict[str, Any]:
+    """The values that add these files and superseded memories to a memory, or to a new one."""
+    values = {}
+    if cites:
+        old = citations(memory) if memory else []
+        by_path = {each.path: each for each in (*old, *(cite(store, path) for path in cites))}
+        values["cites"] = list(map(str, by_path.values()))
+    if supersedes:
+        replaced = [store.records.get(MEMORY, each) for each in supersedes]
+        if memory:
+            _refuse_loop(store, memory, replaced)
+        values["supersedes"] = [
+            *(memory["supersedes"] if memory else ()),
+            *(r.id for r in replaced),
+        ]
+    return values
+
+
+def check_content(content: str) -> None:
+    if not content.strip():
+        raise Invalid("the memory is blank; give its text")
+
+
+def check_improvement(record: Record) -> None:
+    if record["type"] != "agent_improvement":
+        return
+    metadata = record.metadata
+    if missing := [key for key in (*_IMPROVEMENT_KEYS, "status") if key not in metadata]:
+        raise Invalid(f"an agent_improvement needs {', '.join(missing)}; add that to its metadata")
+    if metadata["status"] not in _IMPROVEMENT_STATUSES:
+        raise Invalid(f"metadata.status must be one of {', '.join(_IMPROVEMENT_STATUSES)}")
+
+
+def _refuse_loop(store: Store, memory: Record, replaced: list[Record]) -> None:
+    successors, paths = superseded(store.records), {each.path for each in replaced}
+    newer: Record | None = memory
+    while newer:
+        if newer.path in paths:
+            raise Invalid(
+                f"{memory.id} cannot supersede {newer.id}, which is itself or its successor; "
+                "store a new memory with --supersedes"
+            )
+        newer = store.records.find(MEMORY, successors.get(newer.path))

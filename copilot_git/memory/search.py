@@ -1,0 +1,87 @@
+"""Search as a person or an agent sees it, with stale memories marked."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from copilot_git.memory.staleness import Staleness
+from copilot_git.memory.view import Memory, describe
+from copilot_git.results import IF_SET
+from copilot_git.search.records import SearchHit, search
+from copilot_git.store.kinds import KINDS, MEMORY
+from copilot_git.store.store import Store
+
+
+@dataclass(frozen=True)
+class MarkedHit(SearchHit):
+    stale: bool
+    stale_reason: str = field(metadata=IF_SET)
+
+
+@dataclass(frozen=True)
+class NearMemory(Memory):
+    """`distance` runs from 0, the nearest, to 1. Similarity is 1 less the distance."""
+
+    distance: float
+
+
+def search_records(
+    store: Store,
+    query: str,
+    *,
+    kinds: Sequence[str] = (),
+    types: Sequence[str] = (),
+    tags: Sequence[str] = (),
+    statuses: Sequence[str] = (),
+    include_archived: bool = False,
+    limit: int = 10,
+) -> list[MarkedHit]:
+    """Best first. Within one filter any value counts; a record must pass every filter."""
+    hits = search(
+        store,
+        query,
+        kinds=kinds,
+        types=types,
+        tags=tags,
+        statuses=statuses,
+        include_archived=include_archived,
+        limit=limit,
+    )
+    records = [store.records.at_path(KINDS[hit.kind], hit.path) for hit in hits]
+    staleness = Staleness(store, filter(None, records))
+    reasons = [staleness.reason(record) if record else "" for record in records]
+    return [
+        MarkedHit(**vars(hit), stale=bool(reason), stale_reason=reason)
+        for hit, reason in zip(hits, reasons, strict=True)
+    ]
+
+
+def near_memories(
+    store: Store,
+    query: str,
+    *,
+    type: str | None = None,
+    agent: str | None = None,
+    limit: int = 10,
+    least_similarity: float = 0,
+) -> list[NearMemory]:
+    """Whole memories in the order of `recall`. `agent` is their metadata's agentId."""
+    types = [MEMORY.typed("type", type)] if type else []
+    # The index does not know the agent, so every match is looked at.
+    most = limit if agent is None else len(store.records.digests(MEMORY))
+    hits = search(store, query, kinds=[MEMORY.name], types=types, limit=most)
+    # A score has no upper bound.
+    scored = ((store.records.at_path(MEMORY, hit.path), math.tanh(hit.score)) for hit in hits)
+    found = [
+        (record, similarity)
+        for record, similarity in scored
+        if record and agent in (None, record.metadata.get("agentId"))
+    ][:limit]
+    near = [pair for pair in found if pair[1] >= least_similarity]
+    if weaker := len(found) - len(near):
+        store.warn(f"{weaker} of the matches fell below the threshold; lower it to see them")
+    memories = describe(store, [record for record, _ in near])
+    return [
+        NearMemory(**vars(memory), distance=round(1 - similarity, 3))
+        for memory, (_, similarity) in zip(memories, near, strict=True)
+    ]

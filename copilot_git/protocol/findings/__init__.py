@@ -1,1 +1,0 @@
-"""The findings of several reviewers, as one list for triage."""

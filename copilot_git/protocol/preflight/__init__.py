@@ -1,1 +1,0 @@
-"""Checks that an agent can start: the task, the work tree and the environment."""
