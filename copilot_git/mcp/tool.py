@@ -34,7 +34,15 @@ def _decoded(value: Any) -> Any:
 
 def _listed(value: Any) -> Any:
     decoded = _decoded(value)
-    return [value] if isinstance(value, str) and not isinstance(decoded, list) else decoded
+    if isinstance(decoded, list):
+        return [item for item in decoded if not _is_blank(item)]
+    return [value] if isinstance(value, str) else decoded
+
+
+def _is_blank(value: Any) -> bool:
+    if isinstance(value, list):
+        return all(map(_is_blank, value))
+    return not value.strip() if isinstance(value, str) else value is None or value == {}
 
 
 AS_LIST = BeforeValidator(_listed)
@@ -54,6 +62,8 @@ class Tool:
     """`function` takes the store, then the tool's arguments. `whole` says how to get what is cut.
 
     `recalls` marks the reply as stored text; `remote` says that the tool may use the network.
+    `clears` names the arguments that can be emptied: the tool gains `clear`, and the function is
+    handed "" or () for each that is listed there.
     """
 
     function: Callable[..., Any]
@@ -62,6 +72,7 @@ class Tool:
     recalls: bool
     remote: bool
     whole: str
+    clears: tuple[str, ...]
 
     @property
     def name(self) -> str:
@@ -69,7 +80,8 @@ class Tool:
 
     @property
     def description(self) -> str:
-        return " ".join((self.function.__doc__ or "").split())
+        clear = ["clear: fields to empty."] if self.clears else []
+        return " ".join([*(self.function.__doc__ or "").split(), *clear])
 
     @cached_property
     def _model(self) -> type[BaseModel]:
@@ -79,13 +91,20 @@ class Tool:
             each.name: (hints[each.name], ... if each.default is each.empty else each.default)
             for each in parameters
         }
+        if self.clears:
+            name = Annotated[str, one_of(*map(to_camel, self.clears))]
+            fields["clear"] = (Annotated[tuple[name, ...], AS_LIST], ())
         return create_model(self.name, __config__=_CONFIG, **fields)
+
+    @cached_property
+    def _schema(self) -> dict[str, Any]:
+        return _input_schema(self._model)
 
     def listing(self) -> types.Tool:
         return types.Tool(
             name=self.name,
             description=self.description,
-            input_schema=_input_schema(self._model),
+            input_schema=self._schema,
             annotations=types.ToolAnnotations(
                 read_only_hint=self.read_only,
                 destructive_hint=None if self.read_only else self.destructive,
@@ -94,13 +113,34 @@ class Tool:
         )
 
     def parse(self, given: Mapping[str, Any]) -> dict[str, Any]:
-        """A null counts as not given. No error repeats a value, which could be a secret."""
+        """No error repeats a value, which could be a secret."""
+        meant = {name: value for name, value in given.items() if not self._is_filler(name, value)}
         try:
-            return dict(self._model(**{k: v for k, v in given.items() if v is not None}))
+            arguments = dict(self._model(**meant))
         except ValidationError as error:
             faults = (f"{each['loc'][0]}: {each['msg']}" for each in error.errors()[:_MOST_FAULTS])
             known = ", ".join(map(to_camel, self._model.model_fields)) or "no arguments"
             raise Invalid(f"{'; '.join(faults)}. {self.name} takes {known}") from None
+        cleared = arguments.pop("clear", ())
+        return arguments | dict(self._emptied(name, arguments) for name in cleared)
+
+    def _type_of(self, name: str) -> str | None:
+        return self._schema["properties"].get(to_camel(name), {}).get("type")  # type: ignore[no-any-return]
+
+    def _is_filler(self, name: str, value: Any) -> bool:
+        """Models fill the arguments that they do not use with "", [], {} or null."""
+        if to_camel(name) in self._schema.get("required", ()):
+            # The feature says whether it can do without, and what to give if not.
+            return value is None
+        return _is_blank(value if self._type_of(name) == "string" else _decoded(value))
+
+    def _emptied(self, name: str, arguments: Mapping[str, Any]) -> tuple[str, Any]:
+        known = {to_camel(each): each for each in self.clears}
+        if not (key := known.get(to_camel(name))):
+            raise Invalid(f"clear: {self.name} can empty only {', '.join(known)}")
+        if arguments[key]:
+            raise Invalid(f"{to_camel(key)} is both given and listed in clear; leave one out")
+        return key, () if self._type_of(key) == "array" else ""
 
 
 def tool(
@@ -110,8 +150,9 @@ def tool(
     recalls: bool = False,
     remote: bool = False,
     whole: str = "read the file at its path",
+    clears: tuple[str, ...] = (),
 ) -> Callable[[Callable[..., Any]], Tool]:
-    return lambda function: Tool(function, read_only, destructive, recalls, remote, whole)
+    return lambda function: Tool(function, read_only, destructive, recalls, remote, whole, clears)
 
 
 def _input_schema(model: type[BaseModel]) -> dict[str, Any]:

@@ -28,7 +28,7 @@ def test_an_update_returns_what_the_command_line_shows(started, project):
 
 def test_some_lists_grow_and_the_others_are_replaced(server, started):
     changed = server.json(
-        "initiative_update", completed=["Blog"], keyFiles=["routes.py"], blocked=[]
+        "initiative_update", completed=["Blog"], keyFiles=["routes.py"], clear=["blocked"]
     )
     assert changed["completed"] == ["Inventory", "Blog"]
     assert (changed["keyFiles"], changed["blocked"]) == (["routes.py"], [])

@@ -31,7 +31,7 @@ def test_an_update_replaces_only_what_is_given(server):
     made = store(server, "Retry twice", tags=["net"], metadata={"a": 1})
     changed = server.json("memory_update", id=made["id"], content="Retry thrice", tags=None)
     assert (changed["content"], changed["tags"]) == ("Retry thrice", ["net"])
-    changed = server.json("memory_update", id=made["id"], tags=[], metadata={"b": 2})
+    changed = server.json("memory_update", id=made["id"], clear=["tags"], metadata={"b": 2})
     assert (changed["content"], changed["tags"], changed["metadata"]) == (
         ("Retry thrice", [], {"b": 2})
     )

@@ -14,6 +14,14 @@ from copilot_git.store.kinds import INITIATIVE_STATUS
 from copilot_git.store.store import Store
 
 _WHOLE = "run `tc initiative get --mode full --json`"
+_REPLACED = (
+    "current_focus",
+    "next_action",
+    "in_progress",
+    "blocked",
+    "resume_instructions",
+    "active_prd_ids",
+)
 _RESOURCE_TOKENS = 2_000
 # Room for the escapes that a reply is measured with.
 _LARGEST_BUDGET = REPLY_TOKENS * 2 // 3
@@ -23,8 +31,9 @@ def _decision_text(given: Any) -> Any:
     """A decision may come as an object, such as {decision, rationale}."""
     if not isinstance(given, dict):
         return given
-    others = (f"{key.capitalize()}: {text}" for key, text in given.items() if key != "decision")
-    return "\n\n".join([str(given.get("decision", "")), *others]).strip()
+    said = {key: text for key, text in given.items() if text not in (None, "", [])}
+    others = (f"{key.capitalize()}: {text}" for key, text in said.items() if key != "decision")
+    return "\n\n".join([str(said.get("decision", "")), *others]).strip()
 
 
 _Status = Annotated[str, one_of(*INITIATIVE_STATUS.values)]
@@ -52,7 +61,7 @@ def initiative_get(
     ).text
 
 
-@tool(recalls=True, whole=_WHOLE)
+@tool(recalls=True, whole=_WHOLE, clears=_REPLACED)
 def initiative_update(
     store: Store,
     decisions: _Decisions = (),
@@ -72,7 +81,7 @@ def initiative_update(
     added to; the rest are replaced."""
     return initiatives.update_initiative(
         store,
-        decisions=decisions,
+        decisions=list(filter(None, decisions)),
         lessons=lessons,
         completed=completed,
         key_files=key_files,

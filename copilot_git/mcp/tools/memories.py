@@ -69,7 +69,7 @@ def memory_list(
     return Page(describe(store, found[offset:][:limit]), len(found), offset)
 
 
-@tool(destructive=True, recalls=True, whole=_WHOLE)
+@tool(destructive=True, recalls=True, whole=_WHOLE, clears=("tags", "metadata"))
 def memory_update(
     store: Store,
     id: str,

@@ -78,7 +78,7 @@ def task_claim(
     return claims.claim_task(store, id, agent or claims.DEFAULT_AGENT)
 
 
-@tool(destructive=True, recalls=True, whole=_WHOLE)
+@tool(destructive=True, recalls=True, whole=_WHOLE, clears=("agent", "description"))
 def task_update(
     store: Store,
     id: str,
