@@ -23,6 +23,9 @@ class Field(NamedTuple):
     aliases: tuple[str, ...] = ()
     # The kind of record that the value names.
     link: str = ""
+    # Of a value that cannot be read. Under a key that earlier releases left alone it is only a
+    # warning, so that a store which passed `lint` still does.
+    severity: str = "error"
 
     def empty(self) -> Any:
         return [] if self.read in (text_list, id_list) else self.default
@@ -91,6 +94,12 @@ def flag(value: Any) -> bool:
 
 def time(value: Any) -> str:
     return times.parse(text(value))
+
+
+def day_or_time(value: Any) -> str:
+    """`YYYY-MM-DD`, which means that day wherever the reader is, unless a time of day is given."""
+    moment = time(value)
+    return moment[:10] if ":" not in value and moment.endswith("T00:00:00.000Z") else moment
 
 
 def json_text(value: Any) -> str:

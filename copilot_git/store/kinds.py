@@ -96,6 +96,17 @@ _AGENT = Field("agent", fields.word, always=True, aliases=("assignee",))
 _INITIATIVE = Field("initiative", fields.word, link="initiative", aliases=("initiative_id",))
 _PRD = Field("prd", fields.word, always=True, link="prd", aliases=("prd_id",))
 _METADATA = Field("metadata", fields.json_text)
+_LABELS = Field("labels", fields.text_list, always=True, aliases=("tags",), severity="warning")
+_DUE = Field(
+    "due",
+    fields.day_or_time,
+    always=True,
+    aliases=("due_date", "due_at", "deadline"),
+    severity="warning",
+)
+_NOT_BEFORE = Field(
+    "not_before", fields.day_or_time, always=True, aliases=("defer_until",), severity="warning"
+)
 
 
 def _kind(*, name: str, noun: str, folder: str, prefix: str, own_fields: tuple[Field, ...]) -> Kind:
@@ -174,9 +185,14 @@ TASK = _kind(
         Field("status", TASK_STATUS, default="pending", always=True),
         Field("priority", fields.priority, default=2, always=True),
         _AGENT,
+        # Older files lack these three. Each stands in a gap of its own, so that two branches
+        # which add different ones merge.
+        _LABELS,
         _INITIATIVE,
         _PRD,
+        _DUE,
         Field("stream", fields.word, always=True, link="stream", aliases=("stream_id",)),
+        _NOT_BEFORE,
         Field("specifications", fields.id_list, link="wp"),
         Field("parent", fields.word, always=True, link="task", aliases=("parent_task_id",)),
         Field("depends_on", fields.id_list, always=True, link="task", aliases=("dependencies",)),

@@ -42,7 +42,8 @@ def read_record(kind: Kind, path: str, data: bytes) -> Reading:
             try:
                 values[field.key] = _value(field, entry)
             except ValueError as error:
-                problems.append(Problem(path, entry.line, f"{_shown(entry)} {error}"))
+                message = f"{_shown(entry)} {error}"
+                problems.append(Problem(path, entry.line, message, field.severity))
                 # Keep the bad text. With the default, a misspelt status would read as pending.
                 if isinstance(field.read, Choice):
                     values[field.key] = entry.source

@@ -58,4 +58,5 @@ def _is_titled_by_body(record: Record) -> bool:
 
 
 def _written(field: Field, value: Any) -> Any:
-    return emit.Verbatim(value) if value and field.read is fields.time else value
+    is_time = field.read in (fields.time, fields.day_or_time)
+    return emit.Verbatim(value) if value and is_time else value

@@ -41,7 +41,8 @@ def test_a_new_task_has_the_documented_layout(project):
     layout, _, rest = project.read(task["path"]).partition("created: ")
     assert layout == (
         f"---\nid: {task['id']}\n\ntitle: 'Retry: webhooks'\n\nstatus: pending\n\npriority: 2\n\n"
-        "agent:\n\nprd:\n\nstream:\n\nparent:\n\ndepends_on:\n\n"
+        "agent:\n\nlabels:\n\nprd:\n\ndue:\n\nstream:\n\nnot_before:\n\n"
+        "parent:\n\ndepends_on:\n\n"
     )
     assert rest.endswith("Z\n---\nWhy\n")
 
