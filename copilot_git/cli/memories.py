@@ -68,7 +68,8 @@ def memory() -> None:
     "cites",
     type=_PATH,
     multiple=True,
-    help="A file that it rests on; a change there marks it stale. Can be repeated.",
+    help="A file that it is about, whose change marks it stale; or a folder or a glob, which "
+    "never does. It is recalled on those files. Can be repeated.",
 )
 @_supersedes
 def store(app: App, content: str | None, file: str | None, **given: Any) -> None:

@@ -1,8 +1,12 @@
-"""How a memory names the files that it rests on: `cites` holds `PATH@BLOB` for each."""
+"""How a memory names the files that it rests on: `cites` holds `PATH@BLOB` for each.
+
+`applies_to` holds globs, which say where a memory matters and never make it stale.
+"""
 
 import re
 from typing import NamedTuple
 
+from copilot_git.globs import is_glob
 from copilot_git.store.record import Record
 
 _PINNED = re.compile(r"(.+)@([0-9a-f]{40}|[0-9a-f]{64})", re.IGNORECASE)
@@ -29,7 +33,17 @@ class Citation(NamedTuple):
 
 def citations(memory: Record) -> list[Citation]:
     """The (path, blob) pairs of a memory, as it recorded them."""
-    return [_parse(written) for written in memory.fields.get("cites", ())]
+    return [_parse(each) for each in memory.fields.get("cites", ()) if not _is_glob(each)]
+
+
+def globs_of(record: Record) -> list[str]:
+    """Those of a memory or a pattern, with any that a person wrote among its `cites`."""
+    by_hand = filter(_is_glob, record.fields.get("cites", ()))
+    return list(dict.fromkeys([*record.fields.get("applies_to", ()), *by_hand]))
+
+
+def _is_glob(written: str) -> bool:
+    return is_glob(written) and not _PINNED.fullmatch(written)
 
 
 def _parse(written: str) -> Citation:

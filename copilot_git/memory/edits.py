@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from copilot_git.errors import Invalid
-from copilot_git.memory.citations import Citation, citations
-from copilot_git.memory.staleness import CURRENT, GONE, Staleness, cite
+from copilot_git.memory.citations import Citation, citations, globs_of
+from copilot_git.memory.staleness import CURRENT, GONE, Staleness, cite, glob_for
 from copilot_git.memory.view import Memory, describe
 from copilot_git.store.fields import those_given
 from copilot_git.store.kinds import MEMORY
@@ -37,7 +37,7 @@ def update_memory(
         record = store.records.get(MEMORY, reference)
         values |= with_links(store, batch.current(record), (), supersedes)
         if cites is not None:
-            values["cites"] = [str(cite(store, path)) for path in cites if path]
+            values |= _cited(store, None, [path for path in cites if path])
         record = batch.update(record, values, content)
         if type or metadata is not None:
             check_improvement(record)
@@ -57,7 +57,8 @@ def confirm_memory(store: Store, reference: str) -> Memory:
                 renewed.append(cite(store, str(store.repository.root / now.path)))
             else:
                 renewed.append(Citation(now.path, staleness.files.hidden.get(now.path, old.blob)))
-        record = batch.update(record, {"cites": list(map(str, renewed))})
+        values = {"cites": list(map(str, renewed)), "applies_to": globs_of(record)}
+        record = batch.update(record, values)
     return describe(store, [record])[0]
 
 
@@ -78,11 +79,7 @@ def with_links(
     store: Store, memory: Record | None, cites: Sequence[str], supersedes: Sequence[str]
 ) -> dict[str, Any]:
     """The values that add these files and superseded memories to a memory, or to a new one."""
-    values = {}
-    if cites:
-        old = citations(memory) if memory else []
-        by_path = {each.path: each for each in (*old, *(cite(store, path) for path in cites))}
-        values["cites"] = list(map(str, by_path.values()))
+    values = _cited(store, memory, cites) if cites else {}
     if supersedes:
         replaced = [store.records.get(MEMORY, each) for each in supersedes]
         if memory:
@@ -92,6 +89,19 @@ def with_links(
             *(r.id for r in replaced),
         ]
     return values
+
+
+def _cited(store: Store, memory: Record | None, given: Sequence[str]) -> dict[str, Any]:
+    """What the memory cites already, and these files, folders and globs."""
+    files = {each.path: each for each in (citations(memory) if memory else ())}
+    globs = globs_of(memory) if memory else []
+    for each in given:
+        if glob := glob_for(store, each):
+            globs.append(glob)
+        else:
+            cited = cite(store, each)
+            files[cited.path] = cited
+    return {"cites": list(map(str, files.values())), "applies_to": globs}
 
 
 def check_content(content: str) -> None:

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
+from copilot_git import globs
+from copilot_git.memory.citations import globs_of
 from copilot_git.memory.edits import check_content, check_improvement, with_links
 from copilot_git.memory.membership import adopt, memories_of
 from copilot_git.memory.staleness import Staleness, repository_path
@@ -140,8 +142,18 @@ def _about(store: Store, memories: list[Record], path: str) -> list[Record]:
         memory
         for memory in memories
         if any(f"{each}/".startswith(f"{path}/".lstrip("/")) for each in staleness.paths(memory))
+        or _applies(memory, path)
         or (path and mention.search(content_of(memory)))
     ]
+
+
+def _applies(memory: Record, path: str) -> bool:
+    """To that file, or to something in that folder."""
+    applied = globs_of(memory)
+    inside = f"{path}/".lstrip("/")
+    return any(glob.lstrip("/").startswith(inside) for glob in applied) or any(
+        globs.matches(applied, each) for each in (path, f"{inside}*")
+    )
 
 
 def remember(

@@ -1,12 +1,15 @@
 """Compares the files that memories cite with the work tree."""
 
 import os
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from copilot_git import globs
 from copilot_git.errors import Invalid, NotFound
+from copilot_git.git import index
 from copilot_git.git.run import git
 from copilot_git.memory.citations import Citation, citations
 from copilot_git.memory.working_files import WorkingFiles
@@ -109,6 +112,24 @@ def repository_path(store: Store, given: str) -> str:
     if not Citation(path, None).is_inside:
         raise Invalid(f"'{given}' is not in the work tree of {root}; give a file that is")
     return path
+
+
+def glob_for(store: Store, given: str) -> str | None:
+    """The glob, from the repository's root, that a folder or a glob means. None for a file."""
+    root, path = store.repository.root, repository_path(store, given)
+    if (root / path).is_dir():
+        return globs.under(path)
+    if (root / path).exists() or not globs.is_glob(given):
+        return None
+    written = given.strip().replace("\\", "/")
+    folder, slash, _ = re.split(r"[*?{]", written)[0].rpartition("/")
+    rest = written[len(folder + slash) :]
+    start = repository_path(store, folder + slash or ".")
+    # With no slash, a glob matches at any depth; it must still do so below a folder.
+    glob = f"{start}/{'' if '/' in written else '**/'}{rest}" if start else slash + rest
+    if not any(globs.matches([glob], each) for each in index.tracked_and_untracked(root)):
+        store.warn(f"{glob} matches no file yet; check it")
+    return glob
 
 
 def cite(store: Store, given: str) -> Citation:

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from copilot_git.memory.staleness import CitedFile, Staleness, stale_reason
+from copilot_git.memory.citations import globs_of
+from copilot_git.memory.staleness import CURRENT, CitedFile, Staleness, stale_reason
 from copilot_git.results import CamelCase
 from copilot_git.store.kinds import INITIATIVE, MEMORY
 from copilot_git.store.record import Record
@@ -53,7 +54,7 @@ def describe(store: Store, memories: Sequence[Record]) -> list[Memory]:
             tags=record["tags"],
             metadata=json.loads(record["metadata"] or "{}"),
             initiative=records.linked_id(INITIATIVE, record["initiative"]),
-            cites=cited,
+            cites=[*cited, *(CitedFile(glob, CURRENT) for glob in globs_of(record))],
             stale=bool(stale_reason(cited)),
             supersedes=[records.linked_id(MEMORY, each) or each for each in record["supersedes"]],
             superseded_by=successors.get(record.path),

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 # Fields whose words are searched, beside the title and the body.
 _SEARCHED = (
-    *("description", "aliases", "tags", "cites", "focus", "next"),
+    *("description", "aliases", "tags", "cites", "applies_to", "focus", "next"),
     *("completed", "in_progress", "blocked", "key_files", "pause_reason"),
 )
 _KINDS = [f"kind:{name}" for name in KINDS]

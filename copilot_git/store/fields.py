@@ -28,7 +28,7 @@ class Field(NamedTuple):
     severity: str = "error"
 
     def empty(self) -> Any:
-        return [] if self.read in (text_list, id_list) else self.default
+        return [] if self.read in (text_list, glob_list, id_list) else self.default
 
 
 def those_given(values: Mapping[str, Any]) -> dict[str, Any]:
@@ -59,6 +59,11 @@ def text_list(value: Any) -> list[str]:
     if not all(isinstance(item, str | None) for item in items):
         raise ValueError("has an item that is not text; put that item in quotes")
     return list(dict.fromkeys(item.strip() for item in items if item and item.strip()))
+
+
+def glob_list(value: Any) -> list[str]:
+    """A comma inside braces, as in `*.{ts,tsx}`, separates nothing."""
+    return text_list(re.split(r",(?![^{]*\})", value) if isinstance(value, str) else value)
 
 
 def id_list(value: Any) -> list[str]:

@@ -210,12 +210,14 @@ WORK_PRODUCT = _kind(
         _AGENT,
     ),
 )
+_APPLIES_TO = Field("applies_to", fields.glob_list)
 _MEMORY_FIELDS = (
     Field("type", MEMORY_TYPE, default="context", always=True),
     Field("tags", fields.text_list, always=True, aliases=("labels",)),
     Field("aliases", fields.text_list),
     _INITIATIVE,
     Field("cites", fields.text_list),
+    _APPLIES_TO,
     Field("supersedes", fields.id_list, link="memory"),
     Field("sources", fields.text_list),
     Field("confidence", fields.fraction),
@@ -234,6 +236,7 @@ PATTERN = _kind(
     prefix="PAT",
     own_fields=(
         Field("target", fields.word, default="project", always=True),
+        _APPLIES_TO,
         Field("confidence", fields.fraction, always=True),
         Field("grounds", fields.text_list, always=True),
         Field("conversation", fields.word),

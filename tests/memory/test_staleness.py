@@ -134,9 +134,8 @@ def test_no_citation_leads_outside_the_repository(code):
         assert [state for _, state in files(code, "hand")] == ["gone"]
 
 
-def test_folder_is_refused_and_an_ignored_file_warns(code):
+def test_an_ignored_file_warns(code):
     command = ("memory", "store", "--type", "file", "--content", "x", "--cite")
-    code.tc(*command, "src", code=4)
     code.write(".gitignore", "*.log\n")
     code.write("run.log", "a\n")
     assert "git ignores run.log" in code.tc(*command, "run.log").err

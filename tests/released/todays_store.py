@@ -66,6 +66,7 @@ def _memories(tc):
         f""" --supersedes {old} --tag storage --cite relay/send.py --metadata '{{"size": 1}}'"""
     )
     tc("memory store --type lesson --file -", "<<<<<<< ours\na\n=======\nb\n>>>>>>> theirs\n")
+    tc("memory store --type lesson --content 'Log no payload' --cite relay --cite '*.{py,sql}'")
     known = {"aliases": ["Billing"], "sources": ["the wiki"], "confidence": 0.9, "tags": ["team"]}
     proposals = [
         {"title": "Billing team", "kind": "company", "body": "Owns invoices.", **known},
