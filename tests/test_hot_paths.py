@@ -7,6 +7,8 @@ import time
 
 import pytest
 
+from copilot_git.cli.main import COMMANDS
+
 WATCHED = """
 import atexit, json, os, sys
 opened = []
@@ -67,6 +69,12 @@ def test_a_write_imports_nothing_heavy(warm, command):
 def test_a_search_does_not_import_the_models_library(warm, model_installed):
     warm.tc("search", "text")
     assert packages(warm, "search text") & (HEAVY | FOR_WRITING) == {"numpy", "whoosh"}
+
+
+def test_the_main_help_imports_no_command(repo):
+    loaded = set(watched(repo, "--help")["modules"])
+    rows = [row for section in COMMANDS.values() for row in section.values()]
+    assert not loaded & {f"copilot_git.cli.{module}" for module, _ in rows}
 
 
 def test_resume_starts_no_process(warm):

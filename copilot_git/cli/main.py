@@ -14,53 +14,69 @@ from copilot_git.cli.output import discard_the_rest
 from copilot_git.errors import CopilotError, explain
 from copilot_git.terminal import printable, printable_json
 
-# Each command's module is imported only when it is run, and names it `NAME` or `NAME_command`.
+# The sections of `tc --help`. A row is the command's module and the start of its own help, so that
+# the list imports no module. The module names the command `NAME` or `NAME_command`.
 COMMANDS = {
-    "init": "setup",
-    "install": "install",
-    "uninstall": "install",
-    "doctor": "install",
-    "task": "tasks",
-    "prd": "plans",
-    "stream": "plans",
-    "wp": "work_products",
-    "handoff": "activity",
-    "log": "activity",
-    "progress": "activity",
-    "initiative": "initiatives",
-    "memory": "memories",
-    "search": "search",
-    "resume": "resume",
-    "pause": "initiatives",
-    "model": "setup",
-    "skill": "skills",
-    "agent": "agents",
-    "knowledge": "knowledge",
-    "extension": "extensions",
-    "correction": "corrections",
-    "reflect": "reflect",
-    "route": "route",
-    "protocol": "protocol",
-    "preflight": "protocol",
-    "orchestrate": "orchestrate",
-    "watch": "watch",
-    "statusline": "statusline",
-    "map": "project_map",
-    "mcp": "mcp",
-    "guard": "guard",
-    "hook": "guard",
-    "archive": "initiatives",
-    "lint": "store",
-    "commit": "store",
-    "diff": "review",
-    "history": "review",
-    "restore": "review",
-    "import": "import_export",
-    "export": "import_export",
-    "db": "store",
-    "completion": "setup",
-    "version": "setup",
+    "Every day": {
+        "task": ("tasks", "Create, find, claim and complete tasks"),
+        "memory": ("memories", "Remember decisions, lessons and context"),
+        "search": ("search", "Search every kind of record"),
+        "resume": ("resume", "Show where work stands, paused work first"),
+        "commit": ("store", "Commit .copilot/ and nothing else"),
+    },
+    "Plan and follow work": {
+        "initiative": ("initiatives", "Track the goal that sessions work towards"),
+        "prd": ("plans", "Keep product requirements documents"),
+        "stream": ("plans", "Group tasks into lines of work that run side by side"),
+        "wp": ("work_products", "Store and find work products"),
+        "handoff": ("activity", "Pass a task to another agent"),
+        "log": ("activity", "Show claims, notes, handoffs and completions, newest first"),
+        "progress": ("activity", "Count tasks by stream and status"),
+        "watch": ("watch", "Show a live board"),
+        "pause": ("initiatives", "Write a checkpoint, and pause the tasks claimed"),
+        "archive": ("initiatives", "Take a finished initiative's tasks and work products out"),
+    },
+    "Teach the agents": {
+        "correction": ("corrections", "Detect corrections, review them, and teach them"),
+        "reflect": ("reflect", "Turn what a conversation taught into learned patterns"),
+        "skill": ("skills", "Find, match, load and save skills"),
+        "knowledge": ("knowledge", "Search and read the documents that your team shares"),
+        "extension": ("extensions", "See how knowledge repositories change the agents"),
+        "map": ("project_map", "Write PROJECT_MAP.md: the stack, folders and key files"),
+    },
+    "Run the agents": {
+        "agent": ("agents", "List the agents, and render one for a task"),
+        "route": ("route", "Say which flow, agents, model and effort suit a request"),
+        "protocol": ("protocol", "Take a request through its flow, stage by stage"),
+        "preflight": ("protocol", "Check the task, the work tree and the environment"),
+        "orchestrate": ("orchestrate", "Run streams side by side, each in its own worktree"),
+    },
+    "Review and repair": {
+        "diff": ("review", "Say what a branch or the work tree changed"),
+        "history": ("review", "Show who changed which field of a record"),
+        "restore": ("review", "Put a record back as a commit had it"),
+        "lint": ("store", "Check for unreadable files, bad values, duplicate ids"),
+        "guard": ("guard", "Find secrets, sensitive files and destructive commands"),
+    },
+    "Set up": {
+        "init": ("setup", "Set up the store"),
+        "install": ("install", "Plug into your coding agent"),
+        "uninstall": ("install", "Remove what `tc install` added"),
+        "doctor": ("install", "Check the set-up"),
+        "import": ("import_export", "Bring in tasks and memories"),
+        "export": ("import_export", "Write the whole store as JSON Lines"),
+        "model": ("setup", "Manage the embedding model"),
+        "db": ("store", "Show where the store is and how much it holds"),
+        "completion": ("setup", "Print the script that completes commands, options and ids"),
+        "version": ("setup", "Print the version"),
+    },
+    "Called by git and agent hosts": {
+        "mcp": ("mcp", "Serve memory, tasks and skills to an agent host"),
+        "hook": ("guard", "Run a hook, as git or an agent's host does"),
+        "statusline": ("statusline", "Print one line for an agent host"),
+    },
 }
+_MODULES = {name: row[0] for section in COMMANDS.values() for name, row in section.items()}
 
 _EXAMPLES = """
 tc init
@@ -74,14 +90,20 @@ tc commit
 
 class _Root(Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
+        return list(_MODULES)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in COMMANDS:
+        if cmd_name not in _MODULES:
             return None
-        module = vars(import_module(f"copilot_git.cli.{COMMANDS[cmd_name]}"))
+        module = vars(import_module(f"copilot_git.cli.{_MODULES[cmd_name]}"))
         command: click.Command = module.get(f"{cmd_name}_command") or module[cmd_name]
         return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, _MODULES))
+        for heading, section in COMMANDS.items():
+            with formatter.section(heading):
+                formatter.write_dl([(name.ljust(width), row[1]) for name, row in section.items()])
 
 
 @click.group(

@@ -5,7 +5,7 @@ import subprocess
 import click
 import pytest
 
-from copilot_git.cli.main import tc
+from copilot_git.cli.main import COMMANDS, tc
 
 ESCAPE = "\x1b]0;owned\x07\x9b2J\u202e"
 
@@ -35,6 +35,15 @@ def test_every_command_has_json_examples_and_help_for_its_options():
         assert "--json" in [name for each in options for name in each.opts], path
         assert command.help and command.examples, path
         assert [each.name for each in options if not each.help] == [], path
+
+
+@pytest.mark.parametrize("heading", COMMANDS)
+def test_the_main_help_gives_the_start_of_each_commands_own_on_one_line(repo, heading):
+    shown = repo.tc("--help").out.partition(f"\n{heading}:\n")[2].partition("\n\n")[0]
+    rows = [line.split(maxsplit=1) for line in shown.split("\n")]
+    assert [name for name, *_ in rows] == list(COMMANDS[heading])
+    for name, summary in rows:
+        assert " ".join(tc.get_command(None, name).help.split()).startswith(summary)
 
 
 def test_colour_is_for_terminals_only(project, monkeypatch):
