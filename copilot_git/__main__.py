@@ -1,14 +1,15 @@
 """The entry point of `tc` and `copilot-git`."""
 
 import gc
-import os
 import sys
+
+from copilot_git.pipes import protect_streams
 
 
 def main() -> None:
     # Collecting garbage, during the imports and again at exit, is a fifth of a short process.
     gc.set_threshold(100_000)
-    _replace_closed_streams()
+    protect_streams()
     code = _run(sys.argv[1:])
     gc.freeze()
     sys.exit(code)
@@ -28,13 +29,6 @@ def _run(arguments: list[str]) -> int:
     from copilot_git.cli.main import run
 
     return run(arguments)
-
-
-def _replace_closed_streams() -> None:
-    """A daemon, or a windowed program on Windows, may start us without them."""
-    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
-        if getattr(sys, name) is None:
-            setattr(sys, name, open(os.devnull, mode, encoding="utf-8"))  # noqa: SIM115
 
 
 if __name__ == "__main__":

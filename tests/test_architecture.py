@@ -14,7 +14,7 @@ MODULES = {
 # From the bottom up. A module may import from its own layer and those below.
 LAYERS = [
     {"errors", "files", "bundled", "terminal", "results", "phrasing", "progress"}
-    | {"globs", "portability", "user_folders"},
+    | {"globs", "pipes", "portability", "user_folders"},
     {"guard", "git", "markdown", "text"},
     {"store"},
     {"search", "enforce", "hosts"},

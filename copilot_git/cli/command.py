@@ -108,11 +108,7 @@ class Command(_WithExamples):
                 redact=given.pop("redact", False),
                 revision=given.pop("at", None),
             )
-            try:
-                return ctx.invoke(self.callback, app, **given) if self.callback else None
-            except BrokenPipeError:
-                # click would turn this into exit code 1, though the work is done.
-                return output.discard_the_rest()
+            return ctx.invoke(self.callback, app, **given) if self.callback else None
 
 
 def _with_dashed_text_last(args: list[str], valued: set[str]) -> list[str]:

@@ -10,7 +10,6 @@ import click
 
 from copilot_git import __version__
 from copilot_git.cli.command import Group
-from copilot_git.cli.output import discard_the_rest
 from copilot_git.errors import CopilotError, explain
 from copilot_git.terminal import printable, printable_json
 
@@ -136,8 +135,6 @@ def run(arguments: list[str]) -> int:
         return _fail(str(error), error.code, as_json)
     except (click.Abort, KeyboardInterrupt):
         return 130
-    except BrokenPipeError:
-        return discard_the_rest()
     except Exception as error:  # noqa: BLE001
         return _fail(explain(error), 1, as_json)
     return code if isinstance(code, int) else 0

@@ -45,12 +45,6 @@ def warn(message: str) -> None:
     sys.stderr.write(f"{label} {printable(message)}\n")
 
 
-def discard_the_rest() -> int:
-    """For when the reader has left: Python would fail again on flushing stdout at exit."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    return 0
-
-
 def details(heading: str, facts: Mapping[str, object], body: str | None = None) -> None:
     """One record: a heading, the facts that are set, and its text."""
     line(heading, bold=True)

@@ -1,7 +1,6 @@
 """`hook agent`: reads a host's event, and hands it to the module that answers such events."""
 
 import json
-import sys
 from collections.abc import Mapping, Sequence
 from importlib import import_module
 from itertools import pairwise
@@ -9,6 +8,7 @@ from itertools import pairwise
 from copilot_git.hooks.streams import read_input, say
 from copilot_git.hosts import sender_of
 from copilot_git.hosts.events import Answer
+from copilot_git.pipes import deliver
 
 # Each module is imported only for its event, and has `answer(Event) -> Answer | None`.
 _EVENTS = {
@@ -19,14 +19,18 @@ _EVENTS = {
     "PreCompact": "before_compaction",
     "SessionEnd": "session_end",
 }
+# For a denial that cannot be printed. Hosts stop the tool call on this exit code.
+_REFUSED = 2
 _CUT = "\n[copilot-git left out the rest, to keep within the host's limit]"
 
 
 def run_agent_hook(arguments: Sequence[str]) -> int:
-    """Always 0: hosts take another code as a refusal, and a fault here must not stop all work."""
+    """0 even after a fault, which must not stop all work: hosts take another code as a refusal."""
     try:
-        if reply := _reply(read_input(), _options(arguments)):
-            sys.stdout.write(json.dumps(reply) + "\n")
+        reply, denial = _reply(read_input(), _options(arguments)) or (None, "")
+        if reply and not deliver(json.dumps(reply) + "\n") and denial:
+            say(denial)
+            return _REFUSED
     except Exception as error:  # noqa: BLE001
         say(f"the agent hook failed, and let this event pass: {type(error).__name__}: {error}")
     return 0
@@ -37,7 +41,8 @@ def _options(arguments: Sequence[str]) -> dict[str, str]:
     return dict(pairwise(part for word in arguments for part in word.split("=", 1)))
 
 
-def _reply(data: bytes, options: Mapping[str, str]) -> object:
+def _reply(data: bytes, options: Mapping[str, str]) -> tuple[object, str] | None:
+    """The reply in the host's format, and the denial that it carries, if any."""
     try:
         payload = json.loads(data)
     except ValueError:
@@ -53,7 +58,8 @@ def _reply(data: bytes, options: Mapping[str, str]) -> object:
     answer = import_module(f"copilot_git.hooks.{_EVENTS[event.name]}").answer(event)
     if not answer or not any(answer):
         return None
-    return host.write_reply(event, Answer(*(_bounded(text, host.longest_text) for text in answer)))
+    bounded = Answer(*(_bounded(text, host.longest_text) for text in answer))
+    return host.write_reply(event, bounded), bounded.denial
 
 
 def _bounded(text: str, most_units: int) -> str:
