@@ -12,6 +12,7 @@ from copilot_git.errors import Invalid
 from copilot_git.initiatives import initiatives
 from copilot_git.memory import memories
 from copilot_git.memory.search import search_records
+from copilot_git.memory.sharing import share_memory
 from copilot_git.reflect import completion
 from copilot_git.store.commit import Commit, commit
 from copilot_git.store.store import Store
@@ -96,5 +97,6 @@ class Project:
     store_memory = _method(memories.store_memory)
     get_memory = _method(memories.get_memory)
     list_memories = _method(memories.list_memories)
+    share_memory = _method(share_memory)
     search = _method(search_records)
     commit = _method(_commit)

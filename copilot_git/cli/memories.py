@@ -18,9 +18,11 @@ from copilot_git.cli.options import (
 )
 from copilot_git.memory import edits, memories
 from copilot_git.memory.memories import StoredMemory
+from copilot_git.memory.scopes import SCOPE
 from copilot_git.memory.staleness import stale_reason
 from copilot_git.memory.view import Memory
 from copilot_git.store.kinds import INITIATIVE, MEMORY, MEMORY_TYPE, PATTERN
+from copilot_git.store.places import GLOBAL, PRIVATE, TEAM
 
 _memory_id = click.argument("reference", metavar="ID", type=Id(MEMORY))
 _content = click.option("--content", help="What to remember, as Markdown.")
@@ -54,6 +56,7 @@ def memory() -> None:
     examples="""
     tc memory store --type lesson --content "Webhooks arrive out of order" --cite src/hooks.py
     tc memory store --type decision --content "Retry three times" --supersedes MEM-p3x8ab
+    tc memory store --type context --content "My database is on port 5544" --private --pin
     """,
 )
 @click.option("--type", required=True, type=OneOf(MEMORY_TYPE), help=", ".join(MEMORY_TYPE.values))
@@ -72,14 +75,25 @@ def memory() -> None:
     "never does. It is recalled on those files. Can be repeated.",
 )
 @_supersedes
-def store(app: App, content: str | None, file: str | None, **given: Any) -> None:
+@click.option("--pin", is_flag=True, help="Keep it in every brief, and give it to every subagent.")
+@click.option("--private", is_flag=True, help="Keep it for this clone only, outside the work tree.")
+@click.option(
+    "--global", "global_", is_flag=True, help="Keep it for you, in all your repositories."
+)
+def store(
+    app: App, content: str | None, file: str | None, private: bool, global_: bool, **given: Any
+) -> None:
     """Store a memory. If it is there already, you get the existing one."""
+    if private and global_:
+        raise click.UsageError("Give --private or --global, not both.")
+    given["scope"] = PRIVATE if private else GLOBAL if global_ else None
     made = memories.store_memory(app.store, required_text(content, file, "--content"), **given)
     app.show(made, _render_stored)
 
 
-def _render_stored(made: StoredMemory) -> None:
-    output.line(f"{'Already stored as' if made.duplicate else 'Stored'} {made.id}: {made.title}")
+def _render_stored(made: StoredMemory, verb: str = "Stored") -> None:
+    done = "Already stored as" if made.duplicate else verb
+    output.line(f"{done} {made.id}: {_marks(made)}{made.title}")
     output.line(f"  {made.path}")
     if made.stale:
         output.line(f"  stale: {stale_reason(made.cites)}", colour="yellow")
@@ -98,6 +112,8 @@ def get(app: App, reference: str) -> None:
         reason = stale_reason(found.cites)
         facts = {
             "Type": found.type,
+            "Scope": None if found.scope == TEAM else found.scope,
+            "Pinned": "yes" if found.pinned else None,
             "Tags": found.tags,
             "Initiative": found.initiative,
             "Cites": [each.path for each in found.cites],
@@ -127,6 +143,10 @@ def get(app: App, reference: str) -> None:
     "--for", "about", type=_PATH, help="Only those that cite or name this file or folder."
 )
 @click.option("--all", "with_superseded", is_flag=True, help="Include superseded memories.")
+@click.option(
+    "--scope", type=OneOf(SCOPE), help="Only the team's, this clone's or your global ones."
+)
+@click.option("--pinned", is_flag=True, help="Only pinned memories.")
 @limit_option()
 @click.option("--offset", type=Count(), metavar="N", default=0, help="Skip this many.")
 def list_(app: App, **given: Any) -> None:
@@ -140,7 +160,12 @@ def list_(app: App, **given: Any) -> None:
 
 
 def _marked_title(shown: Memory) -> str:
-    return f"{'[superseded] ' * bool(shown.superseded_by)}{'[stale] ' * shown.stale}{shown.title}"
+    state = f"{'[superseded] ' * bool(shown.superseded_by)}{'[stale] ' * shown.stale}"
+    return f"{state}{_marks(shown)}{shown.title}"
+
+
+def _marks(shown: Memory) -> str:
+    return f"[{shown.scope}] " * (shown.scope != TEAM) + "[pinned] " * shown.pinned
 
 
 @memory.command(examples='tc memory search "which database" --type decision')
@@ -168,6 +193,7 @@ def search(app: App, query: tuple[str, ...], type: str | None, **given: Any) -> 
     "--cite", "cites", type=_PATH, multiple=True, help="Replace the cited files. Can be repeated."
 )
 @_supersedes
+@click.option("--pin/--unpin", default=None, help="Keep it in every brief, or no longer.")
 def update(app: App, content: str | None, file: str | None, **given: Any) -> None:
     """Change a memory."""
     given |= {key: given[key] or None for key in ("tags", "cites")}
@@ -181,6 +207,15 @@ def confirm(app: App, reference: str) -> None:
     """Say that a stale memory still holds for its files as they are now."""
     confirmed = edits.confirm_memory(app.store, reference)
     app.show(confirmed, lambda confirmed: f"Confirmed {confirmed.id}: {confirmed.title}")
+
+
+@memory.command(writes=True, examples="tc memory share MEM-p3x8ab")
+@_memory_id
+def share(app: App, reference: str) -> None:
+    """Move a private or global memory to the team's, in the work tree."""
+    from copilot_git.memory.sharing import share_memory
+
+    app.show(share_memory(app.store, reference), lambda made: _render_stored(made, "Shared"))
 
 
 @memory.command(examples="tc memory review")

@@ -9,6 +9,7 @@ from copilot_git.cli.command import App, command
 from copilot_git.cli.options import all_option, limit_option
 from copilot_git.memory.search import MarkedHit, search_records
 from copilot_git.store.kinds import KINDS
+from copilot_git.store.places import TEAM
 
 
 @command(
@@ -38,7 +39,8 @@ def show_search(app: App, query: tuple[str, ...], **given: Any) -> None:
 
 def _render(hits: list[MarkedHit]) -> None:
     for hit in hits:
-        output.line(f"{hit.id}  {hit.kind}  {' '.join(hit.title.split())}", bold=True)
+        kind = hit.kind if hit.scope == TEAM else f"{hit.scope} {hit.kind}"
+        output.line(f"{hit.id}  {kind}  {' '.join(hit.title.split())}", bold=True)
         output.line(f"  {' '.join(hit.snippet.split())}")
         if hit.stale:
             output.line(f"  stale: {hit.stale_reason}", colour="yellow")

@@ -1,17 +1,25 @@
 """Changing, confirming and deleting memories."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from copilot_git.errors import Invalid
 from copilot_git.memory.citations import Citation, citations, globs_of
+from copilot_git.memory.scopes import find_memory
 from copilot_git.memory.staleness import CURRENT, GONE, Staleness, cite, glob_for
 from copilot_git.memory.view import Memory, describe
 from copilot_git.store.fields import those_given
-from copilot_git.store.kinds import MEMORY
+from copilot_git.store.kinds import MEMORY, STORE_FOLDER
+from copilot_git.store.places import TEAM
 from copilot_git.store.record import Record
 from copilot_git.store.store import Store
 from copilot_git.store.successors import superseded
+
+if TYPE_CHECKING:
+    from copilot_git.store.batch import Batch
+
+# Where a personal memory goes when it is deleted, since git holds no copy of it.
+DELETED_FOLDER = f"{STORE_FOLDER}/deleted"
 
 _IMPROVEMENT_KEYS = ("agentId", "targetSection", "currentContent", "suggestedContent", "rationale")
 _IMPROVEMENT_STATUSES = ("pending", "approved", "rejected")
@@ -28,13 +36,17 @@ def update_memory(
     metadata: Mapping[str, Any] | str | None = None,
     cites: Sequence[str] | None = None,
     supersedes: Sequence[str] = (),
+    pin: bool | None = None,
 ) -> Memory:
     """`supersedes` adds; whatever else is given replaces what was there."""
     if content is not None:
         check_content(content)
     values = those_given({"title": title, "type": type, "tags": tags, "metadata": metadata})
+    store = find_memory(store, reference).store
     with store.batch() as batch:
         record = store.records.get(MEMORY, reference)
+        if pin is not None and pin != bool(record["pinned"]):
+            values["pinned"] = pin
         values |= with_links(store, batch.current(record), (), supersedes)
         if cites is not None:
             values |= _cited(store, None, [path for path in cites if path])
@@ -46,6 +58,7 @@ def update_memory(
 
 def confirm_memory(store: Store, reference: str) -> Memory:
     """Says that it still holds: cites its files as they are now, and drops those that are gone."""
+    store = find_memory(store, reference).store
     with store.batch() as batch:
         record = batch.current(store.records.get(MEMORY, reference))
         staleness = Staleness(store, [record])
@@ -64,15 +77,23 @@ def confirm_memory(store: Store, reference: str) -> Memory:
 
 def delete_memory(store: Store, reference: str) -> Memory:
     """Returns what was deleted."""
+    store = find_memory(store, reference).store
     with store.batch() as batch:
         record = store.records.get(MEMORY, reference)
         (deleted,) = describe(store, [record])
-        batch.delete(record)
+        discard(store, batch, record)
     successors = superseded(store.records)
     for old in filter(None, (store.records.find(MEMORY, each) for each in deleted.supersedes)):
         if old.path not in successors:
             store.warn(f"{old.id}, which it superseded, is back in recall")
     return deleted
+
+
+def discard(store: Store, batch: "Batch", memory: Record) -> None:
+    if store.scope != TEAM:
+        kept = DELETED_FOLDER + memory.path.removeprefix(MEMORY.path)
+        batch.put(kept, store.tree.read(memory.path))
+    batch.delete(memory)
 
 
 def with_links(
@@ -81,7 +102,7 @@ def with_links(
     """The values that add these files and superseded memories to a memory, or to a new one."""
     values = _cited(store, memory, cites) if cites else {}
     if supersedes:
-        replaced = [store.records.get(MEMORY, each) for each in supersedes]
+        replaced = [_to_supersede(store, each) for each in supersedes]
         if memory:
             _refuse_loop(store, memory, replaced)
         values["supersedes"] = [
@@ -102,6 +123,16 @@ def _cited(store: Store, memory: Record | None, given: Sequence[str]) -> dict[st
             cited = cite(store, each)
             files[cited.path] = cited
     return {"cites": list(map(str, files.values())), "applies_to": globs}
+
+
+def _to_supersede(store: Store, reference: str) -> Record:
+    holder, old = find_memory(store.in_scope(TEAM), reference)
+    if holder.scope != store.scope:
+        raise Invalid(
+            f"{old.id} is a {holder.scope} memory, which a {store.scope} one cannot supersede; "
+            f"replace it with a {holder.scope} memory, or delete it"
+        )
+    return old
 
 
 def check_content(content: str) -> None:

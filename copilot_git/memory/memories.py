@@ -2,20 +2,23 @@
 
 import json
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from copilot_git import globs
-from copilot_git.memory.citations import globs_of
+from copilot_git.errors import Invalid
+from copilot_git.memory.citations import citations, globs_of
 from copilot_git.memory.edits import check_content, check_improvement, with_links
 from copilot_git.memory.membership import adopt, memories_of
+from copilot_git.memory.scopes import Scoped, find_memory, newest_first, scope_named, scopes
 from copilot_git.memory.staleness import Staleness, repository_path
-from copilot_git.memory.view import Memory, content_of, describe
+from copilot_git.memory.view import Memory, content_of, describe, describe_scoped
 from copilot_git.results import CamelCase
 from copilot_git.store.current_initiative import current_initiative
 from copilot_git.store.kinds import CHECKPOINT, INITIATIVE, MEMORY
+from copilot_git.store.places import TEAM
 from copilot_git.store.record import Record
 from copilot_git.store.store import Store
 from copilot_git.store.successors import superseded
@@ -57,19 +60,48 @@ def store_memory(
     initiative: str | None = None,
     cites: Sequence[str] = (),
     supersedes: Sequence[str] = (),
+    scope: str | None = None,
+    pin: bool = False,
 ) -> StoredMemory:
-    """Links the memory to the given initiative, or else the current one.
+    """Links a team memory to the given initiative, or else the current one.
 
-    A repeat gives its tags, citations and links to the existing memory.
+    `scope` is `team`, `private` or `global`; by default that of the memory which this one
+    supersedes, or else `team`. A repeat gives its tags, citations, links and pin to the existing
+    memory.
     """
-    given = {"title": title, "type": type, "tags": tags, "metadata": metadata or None}
-    record, duplicate = remember(store, content, given, initiative, cites, supersedes)
+    if scope is not None:
+        store = store.in_scope(scope_named(scope))
+    elif supersedes:
+        store = find_memory(store, supersedes[0]).store
+    if initiative and store.scope != TEAM:
+        raise Invalid(f"a {store.scope} memory belongs to no initiative; leave the initiative out")
+    given: dict[str, Any] = {
+        "title": title,
+        "type": type,
+        "tags": tags,
+        "metadata": metadata or None,
+    }
+    given |= {"pinned": True} if pin else {}
+    return stored(store, *remember(store, content, given, initiative, cites, supersedes))
+
+
+def stored(store: Store, record: Record, duplicate: bool) -> StoredMemory:
+    _warn_of_other_scopes(store, record)
     (memory,) = describe(store, [record])
     return StoredMemory(**vars(memory), duplicate=duplicate, neighbours=neighbours(store, record))
 
 
+def _warn_of_other_scopes(store: Store, memory: Record) -> None:
+    from copilot_git.memory.duplicates import Duplicates
+
+    for scope, other in scopes(store.in_scope(TEAM)):
+        for same in Duplicates(other).same(content_of(memory)) if other is not store else ():
+            if same.path not in superseded(other.records):
+                store.warn(f"the {scope} memory {same.id} says the same; delete one of the two")
+
+
 def get_memory(store: Store, reference: str) -> Memory:
-    return describe(store, [store.records.get(MEMORY, reference)])[0]
+    return describe_scoped([find_memory(store, reference)])[0]
 
 
 def list_memories(
@@ -83,15 +115,25 @@ def list_memories(
     with_superseded: bool = False,
     limit: int | None = None,
     offset: int = 0,
+    scope: str | None = None,
+    pinned: bool = False,
 ) -> list[Memory]:
     """Newest first. A memory matches if it has any of `tags`; `agent` is its metadata's agentId.
 
     `about` is a file or folder that the memory cites or names.
     """
-    found = matching_memories(store, type, tags, agent, initiative, with_superseded)
-    if about is not None:
-        found = _about(store, list(found), repository_path(store, about))
-    return describe(store, list(islice(found, offset, None if limit is None else offset + limit)))
+    found = matching_memories(
+        store,
+        type,
+        tags,
+        agent,
+        initiative,
+        with_superseded,
+        about=about,
+        scope=scope,
+        pinned=pinned,
+    )
+    return describe_scoped(islice(found, offset, None if limit is None else offset + limit))
 
 
 def matching_memories(
@@ -101,8 +143,33 @@ def matching_memories(
     agent: str | None,
     initiative: str | None = None,
     with_superseded: bool = False,
-) -> Iterable[Record]:
+    *,
+    about: str | None = None,
+    scope: str | None = None,
+    pinned: bool = False,
+) -> Iterator[Scoped]:
     """The records behind `list_memories`, which are much quicker to count than to describe."""
+    wanted = None if scope is None else scope_named(scope)
+
+    def matching_in(holder: Store) -> Iterator[Scoped]:
+        found = _matching(holder, type, tags, agent, initiative, with_superseded)
+        if about is not None:
+            found = _about(holder, list(found), repository_path(holder, about))
+        return (Scoped(holder, each) for each in found if each["pinned"] or not pinned)
+
+    # Only the team's memories belong to an initiative.
+    stores = [(TEAM, store)] if initiative else scopes(store)
+    return newest_first(matching_in(each) for name, each in stores if wanted in (None, name))
+
+
+def _matching(
+    store: Store,
+    type: str | None,
+    tags: Sequence[str],
+    agent: str | None,
+    initiative: str | None,
+    with_superseded: bool,
+) -> Iterable[Record]:
     records = store.records
     wanted_type = MEMORY.typed("type", type) if type else None
     wanted_tags = {tag.casefold() for tag in tags}
@@ -173,14 +240,24 @@ def remember(
         # Made first, so that a repeat is checked, refused and masked like any other memory.
         made = batch.create(MEMORY, {**values, "initiative": owner and owner.id}, content)
         check_improvement(made)
-        existing = _repeated(store, made)
-        if existing is None:
-            return made, False
-        batch.delete(made)
-        if owner:
-            adopt(store, owner, existing)
-        links = with_links(store, batch.current(existing), cites, made["supersedes"])
-        return _merged(store, batch, existing, made, links), True
+        memory, duplicate = merge_if_repeat(store, batch, made)
+        if duplicate and owner:
+            adopt(store, owner, memory)
+        return memory, duplicate
+
+
+def merge_if_repeat(store: Store, batch: "Batch", made: Record) -> tuple[Record, bool]:
+    """The memory that the batch has just made or, if that is a repeat, the existing one."""
+    existing = _repeated(store, made)
+    if existing is None:
+        return made, False
+    batch.delete(made)
+    current = batch.current(existing)
+    links = with_links(store, current, (), made["supersedes"])
+    if made["cites"] or made["applies_to"]:
+        files = {each.path: str(each) for each in (*citations(current), *citations(made))}
+        links |= {"cites": list(files.values()), "applies_to": globs_of(current) + globs_of(made)}
+    return _merged(store, batch, existing, made, links), True
 
 
 def _repeated(store: Store, made: Record) -> Record | None:
@@ -221,6 +298,8 @@ def _merged(
     known = {tag.casefold() for tag in current["tags"]}
     added = [tag for tag in made["tags"] if tag.casefold() not in known]
     values = {**links, "tags": [*current["tags"], *added]}
+    if made["pinned"]:
+        values["pinned"] = True
     if _own_title(made) and not _own_title(existing):
         values["title"] = made.title
     old, new = current.metadata, made.metadata

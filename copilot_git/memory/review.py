@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from copilot_git.memory.duplicates import Duplicates
+from copilot_git.memory.scopes import scopes
 from copilot_git.memory.staleness import GONE, Staleness, stale_reason
 from copilot_git.memory.view import content_of
 from copilot_git.store.kinds import INITIATIVE, MEMORY
@@ -35,7 +36,19 @@ class Review:
 
 
 def review_memories(store: Store) -> Review:
-    """An orphan has lost its initiative, or every file that it cites. Newest first."""
+    """An orphan has lost its initiative, or every file that it cites.
+
+    Newest first within each scope.
+    """
+    reviews = [_review(each) for _, each in scopes(store)]
+    return Review(
+        duplicates=[doubt for each in reviews for doubt in each.duplicates],
+        stale=[doubt for each in reviews for doubt in each.stale],
+        orphaned=[doubt for each in reviews for doubt in each.orphaned],
+    )
+
+
+def _review(store: Store) -> Review:
     hidden = superseded(store.records)
     every = store.records.select(MEMORY, newest_first=True)
     memories = [each for each in every if each.path not in hidden]
@@ -44,11 +57,11 @@ def review_memories(store: Store) -> Review:
     for memory in memories:
         cited, owner = staleness.cited_files(memory), memory["initiative"]
         if reason := stale_reason(cited):
-            review.stale.append(_doubt(memory, reason))
+            review.stale.append(_doubt(store, memory, reason))
         if cited and all(each.state == GONE for each in cited):
-            review.orphaned.append(_doubt(memory, "every file that it cites is gone"))
+            review.orphaned.append(_doubt(store, memory, "every file that it cites is gone"))
         elif owner and not store.records.find(INITIATIVE, owner):
-            review.orphaned.append(_doubt(memory, f"its initiative {owner} is gone"))
+            review.orphaned.append(_doubt(store, memory, f"its initiative {owner} is gone"))
     return review
 
 
@@ -64,9 +77,9 @@ def _duplicates(store: Store, newest_first: list[Record]) -> list[Duplicate]:
         memory, original = newest_first[newer], newest_first[older]
         same = is_same_wording(content_of(memory), content_of(original))
         reason = f"{'repeats' if same else 'is close to'} {original.id}: {original.title}"
-        found.append(Duplicate(**vars(_doubt(memory, reason)), of=original.id))
+        found.append(Duplicate(**vars(_doubt(store, memory, reason)), of=original.id))
     return found
 
 
-def _doubt(memory: Record, reason: str) -> Doubt:
-    return Doubt(memory.id, memory.title, reason, memory.path)
+def _doubt(store: Store, memory: Record, reason: str) -> Doubt:
+    return Doubt(memory.id, memory.title, reason, store.location(memory.path))

@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
+from copilot_git.memory.scopes import Scoped, scopes
 from copilot_git.memory.staleness import Staleness
-from copilot_git.memory.view import Memory, describe
+from copilot_git.memory.view import Memory, describe_scoped
 from copilot_git.results import IF_SET
 from copilot_git.search.records import SearchHit, search
 from copilot_git.store.kinds import KINDS, MEMORY
@@ -37,6 +38,7 @@ def search_records(
     limit: int = 10,
 ) -> list[MarkedHit]:
     """Best first. Within one filter any value counts; a record must pass every filter."""
+    stores = dict(scopes(store))
     hits = search(
         store,
         query,
@@ -46,14 +48,19 @@ def search_records(
         statuses=statuses,
         include_archived=include_archived,
         limit=limit,
+        personal=[each for each in stores.values() if each is not store],
     )
-    records = [store.records.at_path(KINDS[hit.kind], hit.path) for hit in hits]
-    staleness = Staleness(store, filter(None, records))
-    reasons = [staleness.reason(record) if record else "" for record in records]
-    return [
-        MarkedHit(**vars(hit), stale=bool(reason), stale_reason=reason)
-        for hit, reason in zip(hits, reasons, strict=True)
-    ]
+    records = {hit: stores[hit.scope].records.at_path(KINDS[hit.kind], hit.path) for hit in hits}
+    staleness = {
+        scope: Staleness(each, filter(None, (records[hit] for hit in hits if hit.scope == scope)))
+        for scope, each in stores.items()
+    }
+    marked = []
+    for hit, record in records.items():
+        reason = staleness[hit.scope].reason(record) if record else ""
+        located = replace(hit, path=stores[hit.scope].location(hit.path))
+        marked.append(MarkedHit(**vars(located), stale=bool(reason), stale_reason=reason))
+    return marked
 
 
 def near_memories(
@@ -68,19 +75,22 @@ def near_memories(
     """Whole memories in the order of `recall`. `agent` is their metadata's agentId."""
     types = [MEMORY.typed("type", type)] if type else []
     # The index does not know the agent, so every match is looked at.
-    most = limit if agent is None else len(store.records.digests(MEMORY))
-    hits = search(store, query, kinds=[MEMORY.name], types=types, limit=most)
-    # A score has no upper bound.
-    scored = ((store.records.at_path(MEMORY, hit.path), math.tanh(hit.score)) for hit in hits)
+    stores = dict(scopes(store))
+    counts = (len(each.records.digests(MEMORY)) for each in stores.values())
+    most = limit if agent is None else sum(counts)
+    personal = [each for each in stores.values() if each is not store]
+    hits = search(store, query, kinds=[MEMORY.name], types=types, limit=most, personal=personal)
+    records = ((hit, stores[hit.scope].records.at_path(MEMORY, hit.path)) for hit in hits)
     found = [
-        (record, similarity)
-        for record, similarity in scored
+        # A score has no upper bound.
+        (Scoped(stores[hit.scope], record), math.tanh(hit.score))
+        for hit, record in records
         if record and agent in (None, record.metadata.get("agentId"))
     ][:limit]
     near = [pair for pair in found if pair[1] >= least_similarity]
     if weaker := len(found) - len(near):
         store.warn(f"{weaker} of the matches fell below the threshold; lower it to see them")
-    memories = describe(store, [record for record, _ in near])
+    memories = describe_scoped(memory for memory, _ in near)
     return [
         NearMemory(**vars(memory), distance=round(1 - similarity, 3))
         for memory, (_, similarity) in zip(memories, near, strict=True)

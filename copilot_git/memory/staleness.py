@@ -14,6 +14,7 @@ from copilot_git.git.run import git
 from copilot_git.memory.citations import Citation, citations
 from copilot_git.memory.working_files import WorkingFiles
 from copilot_git.results import CamelCase
+from copilot_git.store.places import GLOBAL, TEAM
 from copilot_git.store.record import Record
 from copilot_git.store.store import Store
 
@@ -45,8 +46,12 @@ class Staleness:
         self.files = WorkingFiles(store.repository)
         self._citations = {cited for memory in memories for cited in citations(memory)}
         self._states: dict[Citation, str] = {}
+        # A global memory is about such a path in any repository, and not about one file.
+        self._paths_only = store.scope == GLOBAL
 
     def cited_files(self, memory: Record) -> list[CitedFile]:
+        if self._paths_only:
+            return [CitedFile(cited.path, CURRENT) for cited in citations(memory)]
         shown = []
         for cited in citations(memory):
             path = self._place(cited) or cited.path
@@ -66,7 +71,7 @@ class Staleness:
     def _place(self, cited: Citation) -> str | None:
         if not cited.is_inside:
             return None
-        if self.files.exists(cited.path) or cited.path in self.files.hidden:
+        if self._paths_only or self.files.exists(cited.path) or cited.path in self.files.hidden:
             return cited.path
         return self._moved.get(cited)
 
@@ -135,11 +140,13 @@ def glob_for(store: Store, given: str) -> str | None:
 def cite(store: Store, given: str) -> Citation:
     """A citation of the file as it is now, committed or not."""
     files, path = WorkingFiles(store.repository), repository_path(store, given)
+    if path and store.scope == GLOBAL:
+        return Citation(path, None)
     if path and not files.exists(path):
         raise NotFound(f"cannot cite '{given}': there is no such file; check the path")
     blob = files.blob_to_cite(path) if files.is_file(path) else None
     if blob is None or "\\" in path:
         raise Invalid(f"cannot cite '{given}': it is not an ordinary, readable file; name one")
-    if git(files.root, "check-ignore", "--", f"./{path}", ok=(0, 1, 128)):
+    if store.scope == TEAM and git(files.root, "check-ignore", "--", f"./{path}", ok=(0, 1, 128)):
         store.warn(f"git ignores {path}, so this memory will be stale in every other clone")
     return Citation(path, blob)

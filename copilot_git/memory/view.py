@@ -1,14 +1,16 @@
 """A memory as it is shown: its record, with what has happened to its files and to it since."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from copilot_git.memory.citations import globs_of
+from copilot_git.memory.scopes import Scoped
 from copilot_git.memory.staleness import CURRENT, CitedFile, Staleness, stale_reason
 from copilot_git.results import CamelCase
 from copilot_git.store.kinds import INITIATIVE, MEMORY
+from copilot_git.store.places import TEAM
 from copilot_git.store.record import Record
 from copilot_git.store.store import Store
 from copilot_git.store.successors import superseded
@@ -33,6 +35,8 @@ class Memory(CamelCase):
     created_at: str | None
     updated_at: str | None
     path: str
+    scope: str
+    pinned: bool
 
 
 def content_of(memory: Record) -> str:
@@ -41,13 +45,13 @@ def content_of(memory: Record) -> str:
 
 def describe(store: Store, memories: Sequence[Record]) -> list[Memory]:
     records, staleness = store.records, Staleness(store, memories)
-    successors = superseded(records)
+    successors, project_id = superseded(records), store.in_scope(TEAM).project_id
 
     def described(record: Record) -> Memory:
         cited = staleness.cited_files(record)
         return Memory(
             id=record.id,
-            project_id=store.project_id,
+            project_id=project_id,
             title=record.title,
             content=content_of(record),
             type=record["type"],
@@ -60,7 +64,19 @@ def describe(store: Store, memories: Sequence[Record]) -> list[Memory]:
             superseded_by=successors.get(record.path),
             created_at=record.created,
             updated_at=records.last_change(record),
-            path=record.path,
+            path=store.location(record.path),
+            scope=store.scope,
+            pinned=bool(record["pinned"]),
         )
 
     return [described(record) for record in memories]
+
+
+def describe_scoped(memories: Iterable[Scoped]) -> list[Memory]:
+    """Memories of any scopes, in the order given."""
+    listed = list(memories)
+    described = {
+        store: iter(describe(store, [each.record for each in listed if each.store is store]))
+        for store in {each.store for each in listed}
+    }
+    return [next(described[each.store]) for each in listed]

@@ -1,9 +1,10 @@
 """A search index that keeps itself up to date with a corpus."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from copilot_git.errors import CopilotError
 from copilot_git.progress import Progress
@@ -11,7 +12,7 @@ from copilot_git.search import ranking
 from copilot_git.search.documents import Corpus, Document, Hit
 from copilot_git.search.model import Model
 from copilot_git.search.ranking import Evidence, Filters
-from copilot_git.search.segments import BODY, EXACT, TITLE
+from copilot_git.search.segments import BODY, EXACT, TITLE, Segment
 from copilot_git.search.storage import Damaged, Manifest, Storage
 from copilot_git.search.update import update
 from copilot_git.store.patience import Patience
@@ -25,6 +26,8 @@ __all__ = ["Corpus", "Document", "Hit", "Index"]
 # Raise this when terms, passages or the files' layout change.
 _FORMAT = 3
 _ATTEMPTS = 3
+
+_Read = TypeVar("_Read")
 
 
 class Index:
@@ -61,16 +64,24 @@ class Index:
         require: Sequence[Collection[str]] = (),
         exclude: Collection[str] = (),
         kinds: Sequence[str] = (),
+        beside: Mapping[str, tuple["Index", Corpus]] | None = None,
     ) -> list[Hit]:
         """The best matches first, with one label of each `require` group and none of `exclude`.
 
         With `kinds`, labels that divide the documents, a large kind does not drown a small one.
+        The indexes `beside` this one are scored with it as one collection, since a word is rare or
+        common only among many documents. Their keys come back with their name in front.
         """
         embedder = self._embedder
         probe = embedder.probe_query(query_words(query)) if embedder else None
         stems = query_terms(query)
         terms = {TITLE: stems, BODY: stems, EXACT: exact_query_terms(query)}
-        evidence = self._evidence(corpus, terms, probe, Filters(require, exclude, kinds))
+        others: list[Segment] = []
+        for name, (index, documents) in (beside or {}).items():
+            for segment in index._read(documents, list[Segment]):
+                segment.keys = [name + key for key in segment.keys]
+                others.append(segment)
+        evidence = self._evidence(corpus, terms, probe, Filters(require, exclude, kinds), others)
         if not evidence.keys:
             return []
         scores = ranking.keyword_scores(evidence)
@@ -91,10 +102,18 @@ class Index:
         terms: Mapping[str, list[str]],
         probe: "Probe | None",
         filters: Filters,
+        others: Sequence[Segment] = (),
     ) -> Evidence:
-        def read(manifest: Manifest) -> Evidence:
-            segments = map(self._storage.read_segment, manifest.files)
-            return Evidence(segments, terms, probe.products if probe else None, filters)
+        products = probe.products if probe else None
+        return self._read(
+            corpus, lambda segments: Evidence(chain(segments, others), terms, products, filters)
+        )
+
+    def _read(self, corpus: Corpus, use: Callable[[Iterable[Segment]], _Read]) -> _Read:
+        """What `use` makes of the segments, once they match the corpus."""
+
+        def read(manifest: Manifest) -> _Read:
+            return use(map(self._storage.read_segment, manifest.files))
 
         manifest = self._storage.read_manifest()
         if manifest.stamp == corpus.stamp():

@@ -14,7 +14,8 @@ from copilot_git.search.model import DEFAULT_MODEL, Model, find_model
 from copilot_git.store import ids
 from copilot_git.store.archive import Archive
 from copilot_git.store.fields import fold
-from copilot_git.store.kinds import CHECKPOINT, EVENT, KINDS, Kind, kind_of
+from copilot_git.store.kinds import CHECKPOINT, EVENT, KINDS, STORE_FOLDER, Kind, kind_of
+from copilot_git.store.places import TEAM
 from copilot_git.store.record import Record
 from copilot_git.store.settings import user_settings
 from copilot_git.store.store import Store
@@ -41,6 +42,7 @@ class SearchHit:
     score: float
     snippet: str
     path: str
+    scope: str
 
 
 class RecordCorpus:
@@ -85,8 +87,12 @@ def search(
     statuses: Sequence[str] = (),
     include_archived: bool = False,
     limit: int = 10,
+    personal: Sequence[Store] = (),
 ) -> list[SearchHit]:
-    """Best first, without superseded memories. `memory.recall` adds the mark on stale ones."""
+    """Best first, without superseded memories. `memory.search` adds the mark on stale ones.
+
+    The `personal` stores are searched too. A hit's path is within the store of its scope.
+    """
     require = [
         [f"kind:{_named_kind(name).name}" for name in kinds],
         [f"type:{fold(each)}" for each in types],
@@ -95,22 +101,35 @@ def search(
     ]
     require = [group for group in require if group]
     exclude = [_SUPERSEDED] if include_archived else [_SUPERSEDED, _ARCHIVED]
-    corpus = RecordCorpus(store)
-    index = record_index(store)
-    hits = index.search(corpus, query, limit=limit, require=require, exclude=exclude, kinds=_KINDS)
+    # A key is a path, which starts with the store's folder; a personal one has its scope in front.
+    stores = {"": store} | {each.scope: each for each in personal}
+    hits = record_index(store).search(
+        RecordCorpus(store),
+        query,
+        limit=limit,
+        require=require,
+        exclude=exclude,
+        kinds=_KINDS,
+        beside={each.scope: (record_index(each), RecordCorpus(each)) for each in personal},
+    )
     scored = {hit.key: hit.score for hit in hits}
-    if named := _named_by_id(store, query, require):
-        scored.pop(named.path, None)
-        scored = {named.path: max([1.0, *scored.values()]), **scored}
-    found = ((corpus.record(path), score) for path, score in scored.items())
-    return [_hit(record, score, query) for record, score in found if record][:limit]
+    for name, each in stores.items():
+        if named := _named_by_id(each, query, require):
+            scored.pop(name + named.path, None)
+            scored = {name + named.path: max([1.0, *scored.values()]), **scored}
+    found = []
+    for key, score in scored.items():
+        name = key.partition(STORE_FOLDER)[0]
+        if record := RecordCorpus(stores[name]).record(key.removeprefix(name)):
+            found.append(_hit(record, score, query, stores[name].scope))
+    return found[:limit]
 
 
 def record_index(store: Store) -> "Index":
     from copilot_git.search.index import Index
 
     model = model_in_use(store)
-    _say_once_if_keywords_only(store, model)
+    _say_once_if_keywords_only(store.in_scope(TEAM), model)
     return Index(store.cache_folder / "search", model, store.progress)
 
 
@@ -178,7 +197,7 @@ def _document(record: Record, withheld: str | None) -> Document:
     return Document(record.path, title, _text(record), labels)
 
 
-def _hit(record: Record, score: float, query: str) -> SearchHit:
+def _hit(record: Record, score: float, query: str, scope: str) -> SearchHit:
     from copilot_git.search.snippets import first_snippet
 
     title = record.title
@@ -187,4 +206,4 @@ def _hit(record: Record, score: float, query: str) -> SearchHit:
     # The best passage is in the body, unless only the title or a field matched.
     texts = [text for text in (record.body, record.title, _text(record)) if text]
     snippet = first_snippet(texts, query)
-    return SearchHit(record.id, record.kind.name, title, score, snippet, record.path)
+    return SearchHit(record.id, record.kind.name, title, score, snippet, record.path, scope)

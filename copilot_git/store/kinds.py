@@ -219,6 +219,7 @@ _MEMORY_FIELDS = (
     Field("cites", fields.text_list),
     _APPLIES_TO,
     Field("supersedes", fields.id_list, link="memory"),
+    Field("pinned", fields.flag),
     Field("sources", fields.text_list),
     Field("confidence", fields.fraction),
     _METADATA,

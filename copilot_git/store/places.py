@@ -1,10 +1,20 @@
-"""Where local state and the cache are kept. Neither is ever in the work tree."""
+"""Where local state, personal memories and the cache are kept: never in the work tree."""
 
 import os
 from pathlib import Path
 
 from copilot_git.git.repository import Repository
 from copilot_git.user_folders import APPLICATION, user_folder
+
+# Who sees a memory: everyone, this clone, or this user in every repository.
+TEAM, PRIVATE, GLOBAL = "team", "private", "global"
+
+
+def records_root(repository: Repository, scope: str) -> Path:
+    """The folder that holds a scope's `.copilot/`. Only the team's is in the work tree."""
+    if scope == TEAM:
+        return repository.root
+    return (state_folder(repository) if scope == PRIVATE else user_folder("data")) / scope
 
 
 def state_folder(repository: Repository) -> Path:

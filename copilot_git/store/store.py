@@ -37,6 +37,7 @@ class Store:
     `warn` receives what a person should know but that stops nothing. With `redact`, a write
     masks the secrets that it would otherwise refuse. With little `patience`, any call may raise
     Busy rather than wait. Without `must_exist`, a missing store reads as an empty one.
+    A personal `scope` has its own files, lock and cache, and the same `repository`.
     """
 
     def __init__(
@@ -48,23 +49,35 @@ class Store:
         redact: bool = False,
         patience: Patience | None = None,
         must_exist: bool = True,
+        scope: str = places.TEAM,
     ) -> None:
+        self.scope = scope
+        self.is_past = False
         self.patience = patience or Patience()
         self.repository = repository
         self.progress = progress
         self.redact = redact
-        self.tree = WorkTree(repository.root)
+        self.tree = WorkTree(places.records_root(repository, scope))
         self._warn = warn
         self._warned: set[str] = set()
         self._batch: Batch | None = None
         self._opened = contextlib.ExitStack()
         self._others: dict[str, Records | None] = {}
+        self._scopes: dict[str, Store] = {scope: self}
         if must_exist and not os.path.lexists(repository.root / CONFIG_PATH):
             raise NoStore(f"{repository.root} has no {CONFIG_PATH}; run `tc init` there")
         self.cache_folder = places.cache_folder(repository)
-        self.local = LocalState(places.state_folder(repository), self.patience)
-        self.settings = team_settings(self.tree, self.cache_folder)
-        self._journal = Journal(self.tree, self.local.folder / f"staging-{repository.worktree}")
+        state_folder = places.state_folder(repository)
+        # A global memory is read in every repository, so no team's guard settings apply to it.
+        rules = self.tree if scope == places.GLOBAL else WorkTree(repository.root)
+        if scope != places.TEAM:
+            self.cache_folder /= scope
+            state_folder = self.tree.root / "state"
+        self.local = LocalState(state_folder, self.patience)
+        self.settings = team_settings(rules, self.cache_folder)
+        # Every worktree writes the same personal files, so any must find a killed batch.
+        writer = repository.worktree if scope == places.TEAM else scope
+        self._journal = Journal(self.tree, self.local.folder / f"staging-{writer}")
         self._await_unfinished_batch()
         self.records = self._records(self.tree, self.cache_folder, self._report)
 
@@ -101,11 +114,32 @@ class Store:
             self._warn(message)
 
     def _report(self, problem: Problem) -> None:
-        self.warn(str(problem))
+        self.warn(str(problem._replace(path=self.location(problem.path))))
+
+    def location(self, path: str) -> str:
+        """A record's path for a person: from the repository's root, or in full if personal."""
+        return path if self.scope == places.TEAM else str(self.tree.root / path)
+
+    def in_scope(self, scope: str) -> "Store":
+        """The store of that scope, which closes with this one."""
+        if scope not in self._scopes:
+            other = Store(
+                self.repository,
+                warn=self.warn,
+                progress=self.progress,
+                redact=self.redact,
+                patience=self.patience,
+                must_exist=False,
+                scope=scope,
+            )
+            other._scopes = self._scopes
+            self._scopes[scope] = self._opened.enter_context(other)
+        return self._scopes[scope]
 
     def at(self, revision: str) -> Self:
         """A view for reading only: the records of a commit, without today's claims over them."""
         past = copy.copy(self)
+        past.is_past = True
         past.records = self.records_at(revision)
         past.local = LocalState(Path(os.devnull))
         return past

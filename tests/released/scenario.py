@@ -224,6 +224,9 @@ def memories(play):
     tc(f"memory update {memory} --tag queue")
     tc(f"memory confirm {memory}")
     tc("memory delete twin")
+    mine = tc(f"{store} 'My database is on port 5544' --private --pin", case="personal")["id"]
+    tc(f"memory share {mine}")
+    conflict(play, f"memory share {mine}")
 
     person = {"title": "Billing team", "kind": "company", "body": "Owns invoices.", "tags": ["a"]}
     unsure = {"body": "Seen once.", "inbox": True, "confidence": 0.5, "sources": ["staging"]}
@@ -748,6 +751,8 @@ def python(play):
     call(project.store_memory, f"{text} lags badly", type="lesson")
     call(project.get_memory, new.id)
     call(project.get_memory, old)
+    mine = project.store_memory("I use tabs", type="context", scope="global", pin=True)
+    call(project.share_memory, mine.id)
     call(project.list_memories, with_superseded=True)
     call(project.search, "webhooks order")
     call(project.commit, "Plan the retries")

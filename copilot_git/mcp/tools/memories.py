@@ -7,7 +7,8 @@ from copilot_git.mcp.replies import Excerpt, Page
 from copilot_git.mcp.tool import Count, Object, Share, Texts, one_of, tool
 from copilot_git.memory import edits, memories, search
 from copilot_git.memory.memories import memory_health
-from copilot_git.memory.view import Memory, describe
+from copilot_git.memory.scopes import SCOPE
+from copilot_git.memory.view import Memory, describe_scoped
 from copilot_git.reflect.corrections.queue import correction_stats
 from copilot_git.results import to_json
 from copilot_git.store.kinds import MEMORY_TYPE
@@ -26,11 +27,22 @@ def memory_store(
     metadata: Object | None = None,
     cites: Texts = (),
     supersedes: Texts = (),
+    scope: Annotated[str, one_of(*SCOPE.values)] | None = None,
+    pin: bool = False,
 ) -> memories.StoredMemory:
     """Remember something for later conversations and for teammates. cites: files it rests on;
-    a change there marks it stale. supersedes: ids of memories it replaces."""
+    a change there marks it stale. supersedes: ids of memories it replaces. scope: private
+    (this clone) and global (this user) stay out of git. pin: put in every brief."""
     return memories.store_memory(
-        store, content, type=type, tags=tags, metadata=metadata, cites=cites, supersedes=supersedes
+        store,
+        content,
+        type=type,
+        tags=tags,
+        metadata=metadata,
+        cites=cites,
+        supersedes=supersedes,
+        scope=scope,
+        pin=pin,
     )
 
 
@@ -63,10 +75,14 @@ def memory_list(
     agent_id: str | None = None,
     limit: Count = 20,
     offset: Count = 0,
+    scope: str | None = None,
+    pinned: bool = False,
 ) -> Page:
     """List memories, newest first. Any one of the tags matches."""
-    found = list(memories.matching_memories(store, type, tags, agent_id))
-    return Page(describe(store, found[offset:][:limit]), len(found), offset)
+    found = list(
+        memories.matching_memories(store, type, tags, agent_id, scope=scope, pinned=pinned)
+    )
+    return Page(describe_scoped(found[offset:][:limit]), len(found), offset)
 
 
 @tool(destructive=True, recalls=True, whole=_WHOLE, clears=("tags", "metadata"))
@@ -76,9 +92,10 @@ def memory_update(
     content: str | None = None,
     tags: Texts | None = None,
     metadata: Object | None = None,
+    pin: bool | None = None,
 ) -> Memory:
-    """Replace a memory's content, tags or metadata."""
-    return edits.update_memory(store, id, content=content, tags=tags, metadata=metadata)
+    """Replace a memory's content, tags, metadata or pin."""
+    return edits.update_memory(store, id, content=content, tags=tags, metadata=metadata, pin=pin)
 
 
 @tool(destructive=True)

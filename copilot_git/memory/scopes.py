@@ -1,0 +1,72 @@
+"""The team's memories and the personal ones, seen together. Each scope is a store of its own."""
+
+import heapq
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from copilot_git.errors import AmbiguousId, Invalid, NotFound
+from copilot_git.store import ids, places
+from copilot_git.store.fields import Choice
+from copilot_git.store.kinds import MEMORY
+from copilot_git.store.places import GLOBAL, PRIVATE, TEAM
+from copilot_git.store.record import Record
+from copilot_git.store.sources import WorkTree
+from copilot_git.store.store import Store
+
+SCOPE = Choice(TEAM, PRIVATE, GLOBAL)
+
+
+class Scoped(NamedTuple):
+    """A memory, and the store of the scope that holds it."""
+
+    store: Store
+    record: Record
+
+
+def scopes(store: Store) -> Iterator[tuple[str, Store]]:
+    """The team's store, then each personal one that has a memory. They close with the team's."""
+    yield store.scope, store
+    # A commit holds no personal memory.
+    if store.scope != TEAM or store.is_past:
+        return
+    for scope in (PRIVATE, GLOBAL):
+        if WorkTree(places.records_root(store.repository, scope)).signatures(MEMORY.path):
+            yield scope, store.in_scope(scope)
+
+
+def scope_named(name: str) -> str:
+    try:
+        return SCOPE(name)
+    except ValueError as error:
+        raise Invalid(f"the scope {error}") from None
+
+
+def find_memory(store: Store, reference: str) -> Scoped:
+    """By id or its start, in any scope. A whole id wins over the start of another."""
+    stores = [each for _, each in scopes(store)]
+    found = [
+        Scoped(each, each.records.get(MEMORY, reference))
+        for each in stores
+        if each.records.find(MEMORY, reference)
+    ] or list(_starting_with(stores, reference))
+    if len(found) > 1:
+        named = " and ".join(each.location(record.path) for each, record in found)
+        is_whole = found[0].record.key == ids.key_of(MEMORY, reference)
+        remedy = "change the id in one of them" if is_whole else "type more of the id"
+        raise AmbiguousId(f"'{reference}' matches {named}; {remedy}")
+    return found[0] if found else Scoped(store, store.records.get(MEMORY, reference))
+
+
+def _starting_with(stores: Sequence[Store], reference: str) -> Iterator[Scoped]:
+    for store in stores:
+        try:
+            yield Scoped(store, store.records.get(MEMORY, reference))
+        except AmbiguousId:
+            raise
+        except NotFound:
+            continue
+
+
+def newest_first(groups: Iterable[Iterable[Scoped]]) -> Iterator[Scoped]:
+    """Merges groups that are each newest first. A memory without a time counts as the newest."""
+    return heapq.merge(*groups, key=lambda each: each.record.created or "~", reverse=True)
