@@ -9,11 +9,14 @@ import click
 from copilot_git.cli import output
 from copilot_git.cli.command import App, command, group
 from copilot_git.cli.options import file_option, required_text
-from copilot_git.errors import CopilotError, Refused
+from copilot_git.errors import Conflict, CopilotError, Refused
 from copilot_git.git import repository as repositories
 from copilot_git.hooks import run_hook
+from copilot_git.phrasing import first_few
+from copilot_git.store.times import to_seconds
 
 if TYPE_CHECKING:
+    from copilot_git.enforce.saves import Save, Undone
     from copilot_git.guard import Report
     from copilot_git.install.git_hooks import HookStatus
 
@@ -25,19 +28,57 @@ def guard() -> None:
 
 @guard.command(
     "command",
-    examples="tc guard command 'git reset --hard'\ntc guard command --file deploy.sh --json",
+    examples="""
+    tc guard command 'git reset --hard'
+    tc guard command --here 'git clean -fd'
+    tc guard command --file deploy.sh --json
+    """,
     context_settings={"ignore_unknown_options": True},
 )
 @click.argument("text", required=False)
 @file_option("command")
-def check_command(app: App, text: str | None, file: str | None) -> int:
+@click.option(
+    "--here", is_flag=True, help="Give the agent hook's verdict, from what would be lost here."
+)
+def check_command(app: App, text: str | None, file: str | None, here: bool) -> int:
     """Judge a shell command without running it. Exits with 4 if it is blocked."""
     from copilot_git.enforce.actions import ToolCall
     from copilot_git.enforce.paths import guard_for
     from copilot_git.enforce.tool_calls import scan_tool_call
 
     call = ToolCall(command=required_text(text, file, "the command, in quotes"))
-    return _show(app, scan_tool_call(*guard_for(Path()), Path(), call), without_path="the command")
+    if here:
+        from copilot_git.hooks.before_tool import judge
+
+        report, _, notice = judge(Path.cwd(), call, saves=False)
+        if notice:
+            output.warn(notice.removeprefix("copilot-git: "))
+    else:
+        report = scan_tool_call(*guard_for(Path()), Path(), call)
+    return _show(app, report, without_path="the command")
+
+
+@guard.command(examples="tc guard undo\ntc guard undo --list\ntc guard undo 3f9c1a7b --force")
+@click.argument("reference", metavar="[ID]", required=False)
+@click.option("--list", "lists", is_flag=True, help="Show the saves, newest first.")
+@click.option("--force", is_flag=True, help="Replace newer edits too, after saving them.")
+def undo(app: App, reference: str | None, lists: bool, force: bool) -> int:
+    """Put back the uncommitted work that an agent's command discarded or deleted.
+
+    Without ID, it takes the last save that has not been put back. Exits with 3 if it leaves a file
+    alone that has newer edits.
+    """
+    from copilot_git.enforce import saves
+
+    if lists and (reference or force):
+        raise click.UsageError("--list takes no ID and no --force.")
+    repository = repositories.require(Path())
+    if lists:
+        app.show(saves.saves(repository), _save_table)
+        return 0
+    undone = saves.undo(repository, reference, force=force)
+    app.show(undone, lambda _: _undone(undone, force=force))
+    return Conflict.code if undone.kept else 0
 
 
 @guard.command(
@@ -146,6 +187,36 @@ def hook(app: App, name: str, arguments: tuple[str, ...]) -> int:
     if name != "agent":
         app.show({"hook": name, "code": code}, lambda _: None)
     return code
+
+
+def _save_table(saves: "list[Save]") -> None:
+    rows = (
+        (
+            each.id,
+            to_seconds(each.time),
+            first_few(each.files, 3),
+            each.command,
+            "yes" * each.restored,
+        )
+        for each in saves
+    )
+    output.table(("ID", "Saved (UTC)", "Files", "Before", "Put back"), rows, "Nothing is saved.")
+
+
+def _undone(undone: "Undone", *, force: bool) -> None:
+    if undone.restored:
+        output.line(f"Put back {first_few(undone.restored, 20)}.")
+    elif not undone.kept:
+        output.line(f"Nothing to put back: the files of {undone.id} are as they were saved.")
+    if undone.newer_save:
+        output.line(f"The newer edits are saved: `tc guard undo {undone.newer_save}`.")
+    if undone.kept:
+        remedy = (
+            "a folder, file or link is in the way. Move it, and try again."
+            if force
+            else f"edited since. `tc guard undo {undone.id} --force` saves and replaces the edits."
+        )
+        output.line(f"Left {first_few(undone.kept, 20)} alone: {remedy}", colour="yellow")
 
 
 def _hook_status(hooks: "HookStatus") -> None:

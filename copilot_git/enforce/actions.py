@@ -11,6 +11,11 @@ class Edit(NamedTuple):
     new: str
     old: str | None = None
 
+    @property
+    def erases(self) -> bool:
+        """A tool that deletes, empties or moves a file names no text at all."""
+        return not self.new and not self.old
+
 
 class ToolCall(NamedTuple):
     command: str = ""

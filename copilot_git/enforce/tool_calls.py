@@ -9,9 +9,26 @@ from copilot_git.enforce.paths import path_from
 from copilot_git.guard import Finding, Guard, Report, Skipped
 from copilot_git.guard.file_text import text_to_scan
 from copilot_git.guard.shell import Site
+from copilot_git.guard.shell.triggers import may_destroy
+
+
+def judge_tool_call(
+    guard: Guard, root: Path | None, cwd: Path, call: ToolCall, *, saves: bool
+) -> tuple[Report, str]:
+    """As `scan_tool_call`, in the light of what would really be lost.
+
+    With `saves`, a call that may run has the work that it would lose saved, and the text says so.
+    """
+    report = scan_tool_call(guard, root, cwd, call)
+    if root and (may_destroy(call.command) or any(edit.erases for edit in call.edits)):
+        from copilot_git.enforce.discards import judge_by_state
+
+        return judge_by_state(guard, cwd, call, report, saves=saves)
+    return report, ""
 
 
 def scan_tool_call(guard: Guard, root: Path | None, cwd: Path, call: ToolCall) -> Report:
+    """Judges a command by its text alone."""
     findings: list[Finding] = []
     skipped: list[Skipped] = []
     if call.command:

@@ -30,8 +30,8 @@ class StatusEntry(NamedTuple):
         return self.path.endswith("/")
 
 
-def status(root: Path, *arguments: str) -> list[StatusEntry]:
+def status(root: Path, *arguments: str, timeout: float | None = None) -> list[StatusEntry]:
     """Each new file by itself, and a rename as two entries. `arguments` are git's own."""
     options = ("--porcelain", "-z", "--no-renames", "--untracked-files=all")
-    rows = nul_split(git(root, "status", *options, *arguments))
+    rows = nul_split(git(root, "status", *options, *arguments, timeout=timeout))
     return [StatusEntry(row[:2], row[3:]) for row in rows]

@@ -82,6 +82,10 @@ class Guard:
         """The finding for a push that harms a protected branch, unless it is off or allowed."""
         return self._finding(DESTRUCTIVE_COMMAND, path="", line=0, message=message, subject=subject)
 
+    def destructive_command(self, message: str, command: str) -> list[Finding]:
+        """The finding for a command that the caller knows to destroy, unless off or allowed."""
+        return self._finding(DESTRUCTIVE_COMMAND, path="", line=1, message=message, subject=command)
+
     def scan_command(self, command: str, site: "Site | None" = None) -> list[Finding]:
         """What a shell command would destroy or expose, and the team's command rules.
 

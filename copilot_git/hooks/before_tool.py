@@ -1,13 +1,14 @@
 """Guards a tool call before the host runs it, and gives a skill what it has learned."""
 
 import contextlib
+from pathlib import Path
 
 from copilot_git.enforce.actions import ToolCall
 from copilot_git.enforce.paths import guard_for
-from copilot_git.enforce.tool_calls import scan_tool_call
+from copilot_git.enforce.tool_calls import judge_tool_call
 from copilot_git.errors import CopilotError, Invalid
 from copilot_git.git import repository as repositories
-from copilot_git.guard import Guard
+from copilot_git.guard import Guard, Report
 from copilot_git.hosts.events import Answer, Event
 from copilot_git.store import secrets
 
@@ -31,20 +32,24 @@ def _learned(event: Event) -> str:
     return ""
 
 
-def _guarded(event: Event, call: ToolCall) -> Answer:
-    cwd, notice = event.cwd.absolute(), ""
+def judge(cwd: Path, call: ToolCall, *, saves: bool) -> tuple[Report, str, str]:
+    """The findings, what to tell the model of a save, and what to tell the user."""
     try:
-        report = scan_tool_call(*guard_for(cwd), cwd, call)
+        return *judge_tool_call(*guard_for(cwd), cwd, call, saves=saves), ""
     except Invalid as error:
         # Refusing everything would also refuse the edit that mends the settings.
         notice = f"copilot-git: the guard uses its defaults until this is mended: {error}"
         root = repositories.require(cwd).root
-        report = scan_tool_call(Guard(), root, cwd, call)
+        return *judge_tool_call(Guard(), root, cwd, call, saves=saves), notice
+
+
+def _guarded(event: Event, call: ToolCall) -> Answer:
+    report, saved, notice = judge(event.cwd.absolute(), call, saves=True)
     if blocking := [finding for finding in report.findings if finding.action == "block"]:
         places = [(secrets.place_of(finding, "the command"), finding) for finding in blocking]
         refusal = secrets.refusal(places, "copilot-git stopped this tool call", _REMEDY)
         return Answer(denial=str(refusal), notice=notice)
     warnings = [finding.message for finding in report.findings]
     warnings += [secrets.skipped_notice(report.skipped)] if report.skipped else []
-    context = "\n".join(f"copilot-git warns: {warning}" for warning in warnings)
-    return Answer(context=context, notice=notice)
+    context = "\n".join([*(f"copilot-git warns: {warning}" for warning in warnings), saved])
+    return Answer(context=context.strip(), notice=notice)

@@ -25,7 +25,7 @@ def denial(project, tool, **given):
 
 
 def test_a_destructive_command_is_denied_with_the_safer_one(project):
-    reason = denial(project, "Bash", command="git reset --hard")
+    reason = denial(project, "Bash", command="git push --force")
     assert "Safer:" in reason
     assert "tc guard allow" in reason
 

@@ -8,7 +8,7 @@ from tests.hooks.clones import CONFIG
 from tests.hooks.events import claude_event, context, send, write_pattern
 from tests.projects import made_up_aws_key
 
-DESTRUCTIVE = {"command": "git reset --hard"}
+DESTRUCTIVE = {"command": "git push --force"}
 
 
 def copilot(project, *options, **fields):
@@ -101,7 +101,7 @@ def test_a_patch_is_judged_by_what_it_adds_and_where(project):
     for lines in [
         (*update, f'-KEY = "{key}"', '+KEY = os.environ["KEY"]'),
         (*update, f' KEY = "{key}"', "+DEBUG = False"),
-        ("*** Add File: notes.md", "+git reset --hard", "+*** Add File: .env"),
+        ("*** Add File: notes.md", "+git push --force", "+*** Add File: .env"),
     ]:
         assert codex(project, "apply_patch", patch(*lines)) is None
     for place, lines in {

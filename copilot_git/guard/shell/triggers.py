@@ -1,6 +1,7 @@
 """A quick check of a script's words, to skip parsing scripts that no rule could match."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from itertools import pairwise
 
 _ALONE = """
@@ -112,6 +113,7 @@ _SPLIT_PATHS = str.maketrans(dict.fromkeys(_PUNCTUATION + "'\"@:*", " "))
 _UNQUOTE = str.maketrans("", "", _QUOTES)
 
 
+@lru_cache(maxsize=1)
 def may_destroy(script: str) -> bool:
     text = script.lower()
     # A quote may end a word or sit inside one, and so may an escaped line end.

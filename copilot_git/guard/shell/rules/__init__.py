@@ -21,13 +21,15 @@ def harm_of(command: Command, protected_branches: Sequence[str], site: Site | No
 def _harm_of(command: Command, protected_branches: Sequence[str], site: Site | None) -> Harm | None:
     if harm := disks.overwrite_harm(command):
         return harm
-    if any(map(_only_previews, command.args)):
+    if only_previews(command):
         return None
     if command.name == "git":
         return git.harm_of(command, protected_branches) or files.harm_of(command, site)
     return files.harm_of(command, site) or databases.harm_of(command) or tools.harm_of(command)
 
 
-def _only_previews(arg: str) -> bool:
-    option, _, value = arg.partition("=")
-    return option in _NOT_FOR_REAL and value not in ("none", "false")
+def only_previews(command: Command) -> bool:
+    options = (arg.partition("=") for arg in command.args)
+    return any(
+        name in _NOT_FOR_REAL and value not in ("none", "false") for name, _, value in options
+    )

@@ -11,6 +11,7 @@ from copilot_git.guard.shell.site import Site
 
 _ALWAYS_RECURSIVE = ("rimraf", "trash", "trash-put", "del-cli", "rd", "del", "Remove-Item")
 _DELETERS = ("rm", "unlink", "shred", "srm", "truncate", *_ALWAYS_RECURSIVE)
+_TARGET_OPTIONS = ("-t", "--target-directory")
 _NO_ACCESS = re.compile(r"0{1,4}|(a|ugo|u)?(-rwx?|-r|=)")
 # Without its x, a folder cannot be entered.
 _NO_ENTRY = re.compile(r"0?[46][046]{2}|a?-x")
@@ -34,7 +35,7 @@ def harm_of(command: Command, site: Site | None) -> Harm | None:
         found = (place_of(command.cwd, path) for path in command.operands())
         return _lost("deletes", (place for place in found if place is places.STORE))
     if command.name == "mv":
-        return _move(command)
+        return _move(command, site)
     if command.name == "rsync":
         return _mirror(command)
     if command.name in ("chmod", "chown", "chgrp", "setfacl", "chattr"):
@@ -43,15 +44,23 @@ def harm_of(command: Command, site: Site | None) -> Harm | None:
 
 
 def _deletion(command: Command, site: Site | None) -> Harm | None:
-    always = command.name not in _DELETERS or command.name in _ALWAYS_RECURSIVE
-    recursive = always or command.has("-r", "-R", "--recursive")
-    paths = [(command.cwd, path) for path in _deleted_by(command)]
-    if site:
-        paths += [("", places.from_root(site, cwd, path)) for cwd, path in paths]
+    recursive = is_recursive(command)
+    paths = _spellings(command, deleted_by(command), site)
     return _lost("deletes", (place_of(cwd, path, recursive=recursive) for cwd, path in paths))
 
 
-def _deleted_by(command: Command) -> list[str]:
+def _spellings(command: Command, words: list[str], site: Site | None) -> list[tuple[str, str]]:
+    """Each path with the folder that it starts from: as written, and from the repository's root."""
+    paths = [(command.cwd, word) for word in words]
+    return paths + [("", places.from_root(site, cwd, word)) for cwd, word in paths if site]
+
+
+def is_recursive(deleter: Command) -> bool:
+    always = deleter.name not in _DELETERS or deleter.name in _ALWAYS_RECURSIVE
+    return always or deleter.has("-r", "-R", "--recursive")
+
+
+def deleted_by(command: Command) -> list[str]:
     if command.name in _DELETERS or (command.name == "rmdir" and {"/s", "/S"} & set(command.args)):
         return command.operands()
     if command.name == "tar" and command.has("--remove-files") and not command.has("-C"):
@@ -69,13 +78,22 @@ def _lost(verb: str, found: Iterable[Place | None]) -> Harm | None:
     return Harm(kind, f"{verb} {place.description}", place.safer, place.catastrophic)
 
 
-def _move(command: Command) -> Harm | None:
-    *sources, target = command.operands(("-t",)) or [""]
+def sources_and_target(command: Command) -> tuple[list[str], str]:
+    """Of `mv`, `cp` and their like, which take the target last or as an option."""
+    args = ["-t" if re.fullmatch(r"-[a-zA-Z]*t", arg) else arg for arg in command.args]
+    command = command._replace(args=args)
+    operands = command.operands((*_TARGET_OPTIONS, "-S", "--suffix", "-m"))
+    *sources, target = operands + command.values(*_TARGET_OPTIONS)[-1:] or [""]
+    return sources, target
+
+
+def _move(command: Command, site: Site | None) -> Harm | None:
+    sources, target = sources_and_target(command)
     if target == "/dev/null":
         return Harm("files", "moves files onto /dev/null", "mv FILE FILE.old")
     vital = [places.ROOT, places.HOME, places.SYSTEM, places.HOOKS, places.REPOSITORY]
     vital += [places.SYSTEM_FILE, places.DATA] if target.startswith("/tmp") else []
-    found = (place_of(command.cwd, source) for source in sources)
+    found = (place_of(cwd, source) for cwd, source in _spellings(command, sources, site))
     return _lost("moves away", (place for place in found if place in vital))
 
 

@@ -47,10 +47,8 @@ _IsProtected = Callable[[str], bool]
 
 
 def harm_of(git: Command, protected_branches: Sequence[str]) -> Harm | None:
-    index = 0
-    while index < len(git.args) and git.args[index].startswith("-"):
-        index += 2 if git.args[index] in _GLOBAL_VALUED else 1
-    command = _without_texts(git.running(git.args[index:]))
+    global_options, subcommand = split(git)
+    command = without_texts(subcommand)
     if command.has("-h"):
         return None
 
@@ -60,14 +58,23 @@ def harm_of(git: Command, protected_branches: Sequence[str]) -> Harm | None:
         return branch == "*" or any(fnmatchcase(branch, glob) for glob in globs)
 
     harm = _push(command, is_protected) if command.name == "push" else None
-    if harm or _skips_hooks(command, git.args[:index]):
+    if harm or _skips_hooks(command, global_options):
         return harm or SKIPS_HOOKS
     return _discard(command) or _history(command, is_protected)
 
 
-def _without_texts(command: Command) -> Command:
-    """Drop messages and patterns, which may look like options."""
+def split(git: Command) -> tuple[Sequence[str], Command]:
+    """git's own options, and its subcommand."""
+    index = 0
+    while index < len(git.args) and git.args[index].startswith("-"):
+        index += 2 if git.args[index] in _GLOBAL_VALUED else 1
+    return git.args[:index], git.running(git.args[index:])
+
+
+def without_texts(command: Command) -> Command:
+    """Drop messages, patterns and new branches' names, which may look like options."""
     letters = {"commit": "mFCct", "merge": "mF", "clean": "e", "push": "o", "restore": "s"}
+    letters |= {"checkout": "bB", "switch": "cC"}
     valued = letters.get(command.name, "")
     kept = []
     args = iter(command.args)

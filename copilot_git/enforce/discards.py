@@ -1,0 +1,104 @@
+"""Lets a discard pass that loses nothing, and saves what any other command that may run loses."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from copilot_git.enforce.actions import ToolCall
+from copilot_git.enforce.losses import Loss, loss_of, names_files
+from copilot_git.errors import CopilotError, explain
+from copilot_git.git import repository as repositories
+from copilot_git.git.repository import Repository
+from copilot_git.guard import Finding, Guard, Report
+from copilot_git.guard.findings import DESTRUCTIVE_COMMAND, fingerprint
+from copilot_git.guard.shell.reach import Deletion, Removal, removals
+from copilot_git.phrasing import clipped, counted
+from copilot_git.terminal import printable
+
+_Judged = Sequence[tuple[Removal, Loss | None]]
+
+
+def judge_by_state(
+    guard: Guard, cwd: Path, call: ToolCall, report: Report, *, saves: bool
+) -> tuple[Report, str]:
+    """`report` is the verdict on the text. Also returns what to say of a save."""
+    repository, cwd = repositories.require(cwd), cwd.resolve()
+    judged = [(each, loss_of(each, repository, cwd)) for each in _removals(call, cwd)]
+    findings = [
+        revised
+        for finding in report.findings
+        if (revised := _revised(guard, finding, judged, repository.root))
+    ]
+    report = report._replace(findings=findings)
+    losses = [(removal, loss) for removal, loss in judged if loss and loss.files]
+    if report.verdict == "block" or not losses:
+        return report, ""
+    try:
+        return report, _keep(guard, repository, losses, saves=saves)
+    except (CopilotError, OSError) as error:
+        failure = explain(error)
+    # A command such as `find . -empty -delete` may take none of the files that did not fit.
+    if not (certain := [(removal, loss) for removal, loss in losses if removal.is_exact]):
+        return report, ""
+    if len(certain) < len(losses):
+        with suppress(CopilotError, OSError):
+            return report, _keep(guard, repository, certain, saves=saves)
+    lost = Loss([file for _, loss in certain for file in loss.files]).describe(repository.root)
+    message = (
+        f"This would lose {lost}, which cannot be saved first: {failure}. "
+        "Safer: commit it, or move it aside; if it is build output, list it in .gitignore"
+    )
+    findings += guard.destructive_command(_shown(guard, message), certain[0][0].command)
+    return report._replace(findings=findings), ""
+
+
+def _removals(call: ToolCall, cwd: Path) -> list[Removal]:
+    erased = [
+        Removal(f"delete {edit.path}", "", Deletion([edit.path]), is_discard=False)
+        for edit in call.edits
+        if edit.erases
+    ]
+    if not call.command:
+        return erased
+    from copilot_git.guard.shell.walk import commands_in
+
+    return [*erased, *removals(call.command, commands_in(call.command), partial(names_files, cwd))]
+
+
+def _revised(guard: Guard, finding: Finding, judged: _Judged, root: Path) -> Finding | None:
+    """None for a discard that loses nothing. One that does lose something says what."""
+    # The same command may stand twice in a script, and is one finding.
+    losses = [
+        loss if removal.is_foreseeable else None
+        for removal, loss in judged
+        if removal.is_discard
+        and fingerprint(DESTRUCTIVE_COMMAND, removal.command) == finding.fingerprint
+    ]
+    if lost := next(filter(None, losses), None):
+        safer = lost.safer or finding.message.partition("Safer: ")[2]
+        message = f"This command would lose {lost.describe(root)}. Safer: {safer}"
+        return finding._replace(message=_shown(guard, message))
+    return None if losses and None not in losses else finding
+
+
+def _keep(
+    guard: Guard, repository: Repository, losses: Sequence[tuple[Removal, Loss]], *, saves: bool
+) -> str:
+    from copilot_git.enforce.saves import check_size, save
+
+    files = list(dict.fromkeys(file for _, loss in losses for file in loss.files))
+    if not saves:
+        check_size(files)
+        return ""
+    command = "; ".join(dict.fromkeys(removal.command[:1000] for removal, _ in losses[:20]))
+    commits = {loss.commit for _, loss in losses if loss.commit}
+    saved = save(repository, clipped(_shown(guard, command), 200), files, sorted(commits))
+    return (
+        f"copilot-git saved {counted(len(files), 'uncommitted file')} first; "
+        f"`tc guard undo {saved.id}` takes this back."
+    )
+
+
+def _shown(guard: Guard, text: str) -> str:
+    return printable(guard.mask(text)).replace("\n", "\\n")
