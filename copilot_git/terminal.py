@@ -1,21 +1,76 @@
-"""Keeps what a record says from driving the terminal that shows it."""
+"""Keeps stored text from driving a terminal, and from telling a model what no reviewer saw.
+
+Whatever goes to a person or a model passes through `printable` or `printable_json`.
+"""
 
 import re
+from collections.abc import Callable, Iterator
 
-# C0 and C1 controls but tab and newline, and the marks that reorder text.
-_CONTROLS = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
+# C0 and C1 controls but tab and newline, and Unicode's default ignorable code points, which are
+# drawn as nothing. A fixed list, since `unicodedata` counts some of them as letters and marks.
+_UNSEEN = (
+    "[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f"
+    "\u200b-\u200f\u2028-\u202e\u2060-\u206f\u3164\ufe00-\ufe0f\ufeff\uffa0\ufff0-\ufffb"
+    "\U0001bca0-\U0001bca3\U0001d173-\U0001d17a\U000e0000-\U000e0fff]+"
+)
+_EMOJI = "[©®‼⁉™ℹ\u2190-\u2bff〰〽㊗㊙\U0001f000-\U0001faff]"
+_RIGHT_TO_LEFT = "[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\U0001e900-\U0001e95f]"
+# Thai, Lao, Tibetan, Myanmar and Khmer, which put no space between words.
+_UNSPACED = "[\u0e00-\u109f\u1780-\u17ff]"
+# Also the scripts of India, Mongolian and Tifinagh.
+_JOINED = f"(?:{_RIGHT_TO_LEFT}|{_UNSPACED}|[\u0900-\u0dff\u1800-\u18af\u2d30-\u2d7f])"
+_IDEOGRAPH = "[\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]"
+# England, Scotland and Wales. No other flag is drawn, and tags can spell any ASCII.
+_FLAG_TAGS = "|".join(
+    "".join(chr(0xE0000 + ord(letter)) for letter in f"{name}\x7f")
+    for name in ("gbeng", "gbsct", "gbwls")
+)
+# The runs that spelling needs: the run, and what its surroundings look like, with it as \0.
+_NEEDED = (
+    ("[\ufe0e\ufe0f]", f"{_EMOJI}\0|[0-9#*]\0\u20e3"),
+    ("\ufe0f?\u200d", f"{_EMOJI}\0{_EMOJI}"),
+    (_FLAG_TAGS, "\U0001f3f4\0"),
+    ("[\u200c\u200d\u034f]{1,2}", f"{_JOINED}\0|\0{_JOINED}"),
+    ("\u200b", f"{_UNSPACED}\0|\0{_UNSPACED}"),
+    ("[\u200e\u200f\u061c]", _RIGHT_TO_LEFT),
+    ("[\u180b-\u180f]{1,2}", "[\u1820-\u18aa]\0"),
+    ("[\ufe00-\ufe02\U000e0100-\U000e011f]", f"{_IDEOGRAPH}\0"),
+)
+_REACH = 40
 
 
 def printable(text: str) -> str:
-    """Shows each control character as an escape, such as `\\x1b`."""
-    text = text.replace("\r\n", "\n")
-    if text.isprintable():
-        return text
-    return re.sub(_CONTROLS, lambda found: ascii(found.group())[1:-1], text)
+    """Shows each control or invisible character as an escape, such as `\\x1b` or `\\u200b`."""
+    return _escaped(text.replace("\r\n", "\n"), lambda run: ascii(run)[1:-1])
 
 
 def printable_json(text: str) -> str:
-    """The same JSON value, with the controls that `json` leaves raw escaped too."""
-    if text.isprintable():
-        return text
-    return re.sub(_CONTROLS + "|[\ud800-\udfff]", lambda found: f"\\u{ord(found[0]):04x}", text)
+    """The same JSON value, with what `json` leaves raw of those characters escaped too."""
+    # This error handler writes half a surrogate pair just as JSON does.
+    return _escaped(text, _json_escapes).encode(errors="backslashreplace").decode()
+
+
+def invisible_runs(text: str) -> Iterator[re.Match[str]]:
+    """What `printable` escapes. Emoji sequences and scripts that need joiners are left whole."""
+    if text.isascii() and text.isprintable():
+        return iter(())
+    return (run for run in re.finditer(_UNSEEN, text) if not _is_needed(run))
+
+
+def _is_needed(run: re.Match[str]) -> bool:
+    text, (start, end) = run.string, run.span()
+    before, after = text[max(start - _REACH, 0) : start], text[end : end + _REACH]
+    around = "\0".join(re.sub(_UNSEEN, " ", side) for side in (before, after))
+    return any(re.fullmatch(kind, run[0]) and re.search(place, around) for kind, place in _NEEDED)
+
+
+def _escaped(text: str, escape: Callable[[str], str]) -> str:
+    pieces, done = [], 0
+    for run in invisible_runs(text):
+        pieces += [text[done : run.start()], escape(run[0])]
+        done = run.end()
+    return "".join([*pieces, text[done:]])
+
+
+def _json_escapes(run: str) -> str:
+    return "\\u" + run.encode("utf-16-be").hex(" ", 2).replace(" ", "\\u")

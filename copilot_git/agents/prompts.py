@@ -27,6 +27,7 @@ from copilot_git.skills.discovery import find_skill
 from copilot_git.skills.evaluation import MEDIUM, evaluate
 from copilot_git.skills.rendered import render_skill
 from copilot_git.store.store import Store
+from copilot_git.terminal import printable
 
 _CHANGED = "Your instructions have changed since they were installed. Follow these instead."
 _MOST_MATCHED = 3
@@ -128,7 +129,7 @@ def _rendered(
 ) -> RenderedAgent:
     return RenderedAgent(
         name=agent.name,
-        description=agent.description,
+        description=printable(agent.description),
         model=agent.model,
         tools=agent.tools,
         skills=skills,
@@ -137,7 +138,7 @@ def _rendered(
         alternative=agent.alternative,
         extension=agent.extension,
         task_id=task_id,
-        prompt="\n\n".join(filter(None, parts)),
+        prompt=printable("\n\n".join(filter(None, parts))),
     )
 
 

@@ -18,7 +18,9 @@ _ROUNDS = (1, 3, None)
 _SHORTEST_TEXT, _USUAL_TEXT = 8, 40
 # Below this, naming a command for each omission would crowd out the brief.
 _ROOM_FOR_COMMANDS = 600
-_TAG = re.compile(r"<(?=\s*/?\s*recalled)", re.IGNORECASE)
+# Also with spaces or the escapes of invisible characters in it, which a model would read past.
+_GAP = r"(?:\s|\\x..|\\U000.{5}|\\u.{4})*+"
+_TAG = f"(?i)[<＜﹤](?={_GAP}[/／]?{_GAP}{_GAP.join('recalled')})"
 
 
 class Line(NamedTuple):
@@ -175,4 +177,5 @@ def _count(section: Section[Any]) -> str:
 
 def _inert(text: str) -> str:
     """One line that cannot drive a terminal, nor pass for the end of the recalled text."""
-    return _TAG.sub("&lt;", printable(" ".join(text.split())))
+    line = printable(" ".join(text.split()))
+    return re.sub(_TAG, "&lt;", line) if re.search("[<＜﹤]", line) else line

@@ -9,6 +9,7 @@ from copilot_git.hooks.streams import read_input, say
 from copilot_git.hosts import sender_of
 from copilot_git.hosts.events import Answer
 from copilot_git.pipes import deliver
+from copilot_git.terminal import printable
 
 # Each module is imported only for its event, and has `answer(Event) -> Answer | None`.
 _EVENTS = {
@@ -58,7 +59,7 @@ def _reply(data: bytes, options: Mapping[str, str]) -> tuple[object, str] | None
     answer = import_module(f"copilot_git.hooks.{_EVENTS[event.name]}").answer(event)
     if not answer or not any(answer):
         return None
-    bounded = Answer(*(_bounded(text, host.longest_text) for text in answer))
+    bounded = Answer(*(_bounded(printable(text), host.longest_text) for text in answer))
     return host.write_reply(event, bounded), bounded.denial
 
 

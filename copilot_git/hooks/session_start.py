@@ -9,7 +9,6 @@ from copilot_git.reflect.corrections.correction import PENDING
 from copilot_git.reflect.corrections.queue import correction_stats
 from copilot_git.store.kinds import PATTERN
 from copilot_git.store.patience import Busy
-from copilot_git.terminal import printable
 
 # At most 3.5 characters each.
 _TOKENS = 1500
@@ -41,4 +40,4 @@ def _notice(problems: list[str], waiting: int) -> str:
     lines = [problem + more for problem in problems[:1]]
     if waiting:
         lines.append(f"{counted(waiting, 'correction')} to review with /reflect")
-    return "\n".join(printable(f"copilot-git: {line}") for line in lines)
+    return "\n".join(f"copilot-git: {line}" for line in lines)

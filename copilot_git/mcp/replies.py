@@ -8,7 +8,7 @@ from typing import Any
 
 from copilot_git.mcp.tool import Tool
 from copilot_git.results import to_json
-from copilot_git.terminal import printable_json
+from copilot_git.terminal import printable, printable_json
 from copilot_git.text.tokens import estimate_tokens
 
 # Claude Code refuses a reply over 25,000 tokens, and our estimate errs high.
@@ -49,8 +49,9 @@ class Reply:
 
 def reply_to(tool: Tool, result: Any) -> Reply:
     if isinstance(result, str):
-        shown = start_of(result, REPLY_TOKENS)
-        return Reply(shown, _cuts({"text": result}, {"text": shown}, tool.whole))
+        text = printable(result)
+        shown = start_of(text, REPLY_TOKENS)
+        return Reply(shown, _cuts({"text": text}, {"text": shown}, tool.whole))
     if isinstance(result, Page | list):
         return _listing(tool, result)
     if isinstance(result, Excerpt):

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from copilot_git.store.kinds import PATTERN
 from copilot_git.store.record import Record
 from copilot_git.store.store import Store
+from copilot_git.terminal import printable
 
 HIGH, MEDIUM, LOW = 0.90, 0.75, 0.55
 LEVELS = {HIGH: "high", MEDIUM: "medium", LOW: "low"}
@@ -31,7 +32,7 @@ class LearnedPattern:
     @property
     def line(self) -> str:
         grounds = (f"[ground:{ground.removeprefix('ground:')}]" for ground in self.grounds)
-        return " ".join(" ".join(["-", self.text, *grounds]).split())
+        return printable(" ".join(" ".join(["-", self.text, *grounds]).split()))
 
 
 class Evidence(NamedTuple):

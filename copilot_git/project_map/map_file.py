@@ -18,6 +18,7 @@ from copilot_git.phrasing import counted
 from copilot_git.portability import is_link
 from copilot_git.project_map.survey import Package, Survey, survey
 from copilot_git.store.kinds import STORE_FOLDER
+from copilot_git.terminal import printable
 
 MAP_FILE = "PROJECT_MAP.md"
 _BEGIN = "<!-- tc map: begin. `tc map --refresh` rewrites this part; put notes outside it. -->"
@@ -62,7 +63,7 @@ def write_map(folder: Path, *, refresh: bool = False, warn: Callable[[str], None
     if not paths:
         warn("git tracks no files yet; `git add` them, then run `tc map --refresh`")
     found = survey(root, paths, warn)
-    block = f"{_BEGIN}\n\n{render(found, paths)}\n{_END}"
+    block = f"{_BEGIN}\n\n{printable(render(found, paths))}\n{_END}"
     before = file.read_bytes() if file.exists() else None
     after = _refreshed(before, block, warn) if before else _new(block).encode()
     if after != before:

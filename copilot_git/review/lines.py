@@ -7,19 +7,15 @@ from typing import Any
 from copilot_git.phrasing import counted
 from copilot_git.review.secrets import FieldChange
 from copilot_git.store.changes import TEXT
+from copilot_git.terminal import printable
 
 _LONGEST_LINE = 400
 _MOST_LINES = 12
-# Scripts and emoji need these two; any other invisible character could hide an instruction.
-_JOINERS = "\u200c\u200d"
 
 
 def one_line(text: str, width: int = _LONGEST_LINE) -> str:
     text = " ".join(text.split())
-    shown = "".join(
-        each if each.isprintable() or each in _JOINERS else ascii(each)[1:-1]
-        for each in text[:width]
-    )
+    shown = printable(text[:width]).encode(errors="backslashreplace").decode()
     cut = len(text) - width
     return f"{shown}… ({counted(cut, 'more character')})" if cut > 0 else shown
 

@@ -15,6 +15,7 @@ from copilot_git.skills.index_file import SOURCE_VARIABLE, kept_copy
 from copilot_git.skills.roots import SKILL_FILE, read_page
 from copilot_git.skills.skill import Skill
 from copilot_git.store.store import Store
+from copilot_git.terminal import printable
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,7 @@ def rendered(
         patterns = learned_patterns(store, f"skill:{skill.name}")
     return RenderedSkill(
         name=skill.name,
-        description=skill.description,
+        description=printable(skill.description),
         source=skill.source,
         trust=skill.trust,
         path=skill.path or None,
@@ -71,5 +72,5 @@ def rendered(
         author=skill.author or None,
         tools=skill.tools,
         related=skill.related,
-        body=with_patterns(body, patterns),
+        body=with_patterns(printable(body), patterns),
     )
