@@ -1,25 +1,96 @@
-"""The one atomic writer, and the cache files that are written with it."""
+"""The one atomic writer: for new files, for files that others edit too, and for caches."""
 
 import contextlib
 import os
 import time
 import zlib
+from collections.abc import Callable, Iterator
 from pathlib import Path
+
+from copilot_git.errors import Conflict
 
 TEMPORARY_SUFFIX = ".copilot-git.tmp"
 
 
-def write_atomically(path: Path, data: bytes, *, durable: bool = True) -> None:
+def write_atomically(
+    path: Path, data: bytes, *, durable: bool = True, mode: int | None = None
+) -> None:
     """Readers see the old bytes or the new ones, whatever happens to this process."""
     path.parent.mkdir(parents=True, exist_ok=True)
     temporary = write_temporary(path.parent, data, like=path, durable=durable)
     try:
+        if mode is not None:
+            temporary.chmod(mode)
         rename(temporary, path)
     except BaseException:
         temporary.unlink(missing_ok=True)
         raise
     if durable:
         sync_folder(path.parent)
+
+
+def rewrite(path: Path, before: bytes | None, after: bytes | None) -> None:
+    """Changes a file that another program may be editing. None stands for no file.
+
+    Raises Conflict unless the file still holds `before`.
+    """
+
+    def refuse(message: str) -> None:
+        raise Conflict(message)
+
+    path.parent.mkdir(parents=True, exist_ok=True)
+    staged = None if after is None else write_temporary(path.parent, after, like=path)
+    try:
+        with swapped(path, before, staged, refuse):
+            sync_folder(path.parent)
+    finally:
+        if staged:
+            staged.unlink(missing_ok=True)
+
+
+@contextlib.contextmanager
+def swapped(
+    path: Path, before: bytes | None, staged: Path | None, report: Callable[[str], None]
+) -> Iterator[None]:
+    """Renames `staged` to `path`, or deletes `path` for None, if that still holds `before`.
+
+    A program that had already opened the old file goes on writing to it. What it has written by
+    the end of the block is rescued, and `report` is told if that needs a person.
+    """
+    with contextlib.ExitStack() as opened:
+        try:
+            old = opened.enter_context(open(path, "rb", buffering=0))
+        except FileNotFoundError:
+            old = None
+        if (old.read() if old else None) != before:
+            raise changed_meanwhile(path)
+        if os.name == "nt":  # It replaces no file that is open, so there is nothing to rescue.
+            opened.close()
+        if staged:
+            rename(staged, path)
+        else:
+            path.unlink(missing_ok=True)
+        try:
+            yield
+        finally:
+            if old and before is not None and not old.closed:
+                old.seek(0)
+                if (late := old.read()) != before:
+                    _rescue(path, before, late, report)
+
+
+def changed_meanwhile(path: Path | str) -> Conflict:
+    return Conflict(f"{path} was changed by something else meanwhile; try again")
+
+
+def _rescue(path: Path, before: bytes, late: bytes, report: Callable[[str], None]) -> None:
+    if late.startswith(before) and path.exists():
+        with open(path, "ab") as file:
+            file.write(late[len(before) :])
+    else:
+        kept = path.with_name(f"{path.name}.{os.urandom(2).hex()}.orig")
+        write_atomically(kept, late)
+        report(f"something else saved {path} at the same moment; its version is in {kept.name}")
 
 
 def write_checked(path: Path, data: bytes, stamp: bytes = b"") -> None:

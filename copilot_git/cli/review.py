@@ -116,7 +116,8 @@ def restore_command(
 ) -> None:
     """Put a record back as a commit had it, or bring back records that were never committed.
 
-    --lost is for after a `git clean` or a removed worktree, and overwrites nothing.
+    --lost is for after a `git clean`, a `git checkout` or a removed worktree. With an ID or a path,
+    it also takes back what tc overwrote or deleted, one version at a time.
     """
     if lost and (revision is not None or force):
         raise click.UsageError("--lost takes neither --from nor --force.")

@@ -35,7 +35,7 @@ def allow(store: Store, fingerprint: str, reason: str) -> Allowed:
         in_reason, store.warn, outcome="nothing was allowed", remedy="Leave it out of the reason."
     )
     with store.batch() as batch:
-        text, encoding = decode(store.tree.read(CONFIG_PATH) or b"")
+        text, encoding = decode(batch.read(CONFIG_PATH) or b"")
         listed = _allowances(text)
         if any(_allows_everywhere(each, fingerprint) for each in listed):
             return Allowed(fingerprint, CONFIG_PATH, added=False)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from copilot_git.files import write_atomically
+from copilot_git.files import rewrite
 from copilot_git.git.repository import Repository
 
 
@@ -15,8 +15,9 @@ def exclude_file(repository: Repository) -> Path:
 def exclude(repository: Repository, paths: Iterable[str]) -> None:
     """The paths are from the repository's root. Those listed already are not added again."""
     file = exclude_file(repository)
-    before = file.read_bytes() if file.exists() else b""
+    found = file.read_bytes() if file.exists() else None
+    before = found or b""
     rules = (f"/{path}".encode() for path in paths)
     if missing := [rule for rule in rules if rule not in before.splitlines()]:
         gap = b"\n" if before and not before.endswith(b"\n") else b""
-        write_atomically(file, before + gap + b"\n".join(missing) + b"\n")
+        rewrite(file, found, before + gap + b"\n".join(missing) + b"\n")

@@ -34,6 +34,14 @@ class FileEvent(NamedTuple):
     added: bool
 
 
+class StoredVersion(NamedTuple):
+    """`time` is when the commit was made, in seconds."""
+
+    commit: str
+    blob: str
+    time: int
+
+
 def commits_touching(objects: Objects, head: str, paths: Iterable[str]) -> Iterator[Commit]:
     """Newest first, along every side of each merge, and never a commit before its child."""
     cut = shallow_commits(objects.repository)
@@ -54,6 +62,20 @@ def additions_and_removals(
             elif before and not after:
                 events.append(FileEvent(commit, path, before[0], added=False))
     return events
+
+
+def versions_everywhere(
+    repository: Repository, paths: Sequence[str]
+) -> dict[str, list[StoredVersion]]:
+    """Each version that git still has of each file under these paths."""
+    words = _listed(repository, ("--timestamp", *EVERYWHERE), paths)
+    times = dict(zip(words[1::2], map(int, words[::2]), strict=True))
+    found: dict[str, list[StoredVersion]] = {}
+    for commit, changes in commit_changes(repository.root, list(times), *paths).items():
+        for path, after, _ in changes:
+            if after and after.is_regular:
+                found.setdefault(path, []).append(StoredVersion(commit, after.blob, times[commit]))
+    return found
 
 
 def merge_base(repository: Repository, ours: Sequence[str], theirs: Sequence[str]) -> str | None:

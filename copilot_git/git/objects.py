@@ -4,15 +4,19 @@ import os
 import stat
 from collections.abc import Iterator, Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from copilot_git.errors import CopilotError
+from copilot_git.git.filters import Filters
 from copilot_git.git.repository import Repository
 from copilot_git.git.run import git, nul_join, nul_split, read_objects
 
 if TYPE_CHECKING:
     from dulwich.object_store import DiskObjectStore
     from dulwich.objects import ShaFile, Tree
+
+# A revision's `.gitattributes` files with their content; None where the work tree has the same.
+_Attributes: TypeAlias = tuple[tuple[str, bytes], ...] | None
 
 
 class TreeFile(NamedTuple):
@@ -29,6 +33,8 @@ class Objects:
 
     def __init__(self, repository: Repository) -> None:
         self.repository = repository
+        self._attributes: dict[tuple[str, str], _Attributes] = {}
+        self._filters: dict[_Attributes, Filters] = {}
 
     @cached_property
     def _database(self) -> "DiskObjectStore | None":
@@ -43,6 +49,8 @@ class Objects:
         return DiskObjectStore(folder, fsync_object_files=True)
 
     def close(self) -> None:
+        while self._filters:
+            self._filters.popitem()[1].close()
         if database := self.__dict__.pop("_database", None):
             database.close()
 
@@ -72,6 +80,27 @@ class Objects:
         if content is None:
             raise CopilotError(f"git object {blob} is missing; run `git fetch`, then `git fsck`")
         return content
+
+    def read_file(self, path: str, blob: str, commit: str | None = None) -> bytes:
+        """The blob as a checkout of `commit` has it, or without one, as this work tree would."""
+        attributes = self._attributes_at(commit, path.partition("/")[0]) if commit else None
+        if attributes not in self._filters:
+            files = None if attributes is None else dict(attributes)
+            self._filters[attributes] = Filters(self.repository, files)
+        smudged = self._filters[attributes].smudged(path, blob)
+        return self.read(blob) if smudged is None else smudged
+
+    def _attributes_at(self, commit: str, folder: str) -> _Attributes:
+        """Looks in the root and in one top-level folder, where such rules are put."""
+        if (commit, folder) not in self._attributes:
+            then, now = [], []
+            for path in (".gitattributes", f"{folder}/.gitattributes"):
+                if (stored := self.file(commit, path)) and stored.is_regular:
+                    then.append((path, self.read(stored.blob).replace(b"\r\n", b"\n")))
+                if (file := self.repository.root / path).is_file():
+                    now.append((path, file.read_bytes().replace(b"\r\n", b"\n")))
+            self._attributes[commit, folder] = None if then == now else tuple(then)
+        return self._attributes[commit, folder]
 
     def files(self, treeish: str, folder: str) -> dict[str, TreeFile]:
         """Every file under a top-level folder of a commit or tree, by its full path."""

@@ -1,7 +1,8 @@
 """The one git runner."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from copilot_git.errors import CopilotError
@@ -60,6 +61,37 @@ def git(
     """As `git_bytes`, as text without the final newline."""
     output = git_bytes(folder, *arguments, stdin=stdin, env=env, ok=ok, timeout=timeout)
     return os.fsdecode(output).rstrip("\n")
+
+
+@contextmanager
+def dialogue(
+    folder: Path, *arguments: str, env: Mapping[str, str]
+) -> Iterator[Callable[[bytes, int], list[bytes]]]:
+    """Keeps a `-z --stdin` command running. Yields a way to ask, and to read that many fields."""
+    import subprocess
+
+    environment, pipe = {**os.environ, "GIT_FLUSH": "1", **env}, subprocess.PIPE
+    with subprocess.Popen(
+        ["git", *arguments],
+        bufsize=0,
+        cwd=folder,
+        env=environment,
+        stdin=pipe,
+        stdout=pipe,
+        stderr=subprocess.DEVNULL,
+    ) as process:
+
+        def ask(question: bytes, fields: int) -> list[bytes]:
+            assert process.stdin and process.stdout
+            process.stdin.write(question + b"\0")
+            answer = b""
+            while answer.count(b"\0") < fields:
+                if not (more := process.stdout.read(2**16)):
+                    raise GitFailed(f"git {arguments[0]} failed; see `git status`")
+                answer += more
+            return answer.split(b"\0")[:-1]
+
+        yield ask
 
 
 def nul_split(output: str) -> list[str]:

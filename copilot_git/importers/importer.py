@@ -263,7 +263,7 @@ def _removed_from_git(store: Store) -> set[str]:
         committed = objects.files(head, STORE_FOLDER) if changed else {}
         files |= {(path, file.blob) for path, file in committed.items() if path in changed}
         for path, blob in files:
-            record = record_in(path, objects.read(blob))
+            record = record_in(path, objects.read_file(path, blob))
             if record and (origin := record.imported("origin")):
                 subject = ids.subject_of(path) if record.kind is EVENT else ""
                 marks.add(_mark(record.kind, record.imported("id") or record.id, subject, origin))

@@ -75,7 +75,7 @@ def uninstall_git_hooks(repository: Repository, *, edit_tracked: bool = True) ->
     changed = stop(repository)
     config = lefthook.config_file(repository.root)
     if config and (edit_tracked or not _is_tracked(repository, config)):
-        changed += lefthook.leave(repository.root)
+        changed += lefthook.leave(repository)
     folder = repository.hooks_folder()
     # A hook manager that came later has left our hooks in git's own folder.
     folders = [repository.common_dir / "hooks", _husky_folder(repository, folder)]
@@ -107,7 +107,7 @@ def _join_managers(repository: Repository, edit_tracked: bool) -> None:
     config = lefthook.config_file(repository.root)
     if config and (edit_tracked or not _is_tracked(repository, config)):
         running = [name for name in HOOKS if lefthook.generated(_bytes(folder / name))]
-        lefthook.join(repository.root, config, HOOKS, running)
+        lefthook.join(repository, config, HOOKS, running)
 
 
 def _install_missing(

@@ -10,11 +10,13 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
-from copilot_git.files import write_atomically
+from copilot_git.files import rewrite, write_atomically
+from copilot_git.git.repository import Repository
 from copilot_git.install import git_hooks_script as scripts
 from copilot_git.markdown import blocks
 from copilot_git.markdown.encoding import Unreadable, decode
 from copilot_git.portability import is_link
+from copilot_git.store.copies import rewrite_with_copy
 
 _FOLDER = ".lefthook"
 _SETTINGS = f"{_FOLDER}/copilot-git.yml"
@@ -43,9 +45,12 @@ def joined(root: Path) -> set[str]:
     return set(re.findall(r"(?m)^([\w-]+):", ours.read_text("utf-8", "replace")))
 
 
-def join(root: Path, config: Path, names: Collection[str], running: Collection[str]) -> None:
+def join(
+    repository: Repository, config: Path, names: Collection[str], running: Collection[str]
+) -> None:
     """`running` are the hooks that lefthook has installed. Leaves a layout that it cannot edit."""
-    data = scripts.MARKERS.remove(config.read_bytes())
+    root, before = repository.root, config.read_bytes()
+    data = scripts.MARKERS.remove(before)
     wanted = {name for name in names if name in _load(config, data) or name in running}
     if wanted <= joined(root):
         return
@@ -55,34 +60,40 @@ def join(root: Path, config: Path, names: Collection[str], running: Collection[s
         return
     heading, *sections = scripts.template("lefthook.yml").rstrip().split("\n\n")
     chosen = [section for section in sections if section.partition(":")[0] in wanted]
-    write_atomically(root / _SETTINGS, "\n\n".join([heading, *chosen]).encode() + b"\n")
-    _write_call(root)
-    write_atomically(config, edited)
+    _replace(repository, _SETTINGS, "\n\n".join([heading, *chosen]).encode() + b"\n")
+    _replace(repository, _SCRIPT, _call())
+    rewrite(config, before, edited)
 
 
 def run_only_the_guard(root: Path) -> None:
     """Sets lefthook up in a scratch repository."""
     write_atomically(root / "lefthook.yml", scripts.template("lefthook.yml").encode())
-    _write_call(root)
+    write_atomically(root / _SCRIPT, _call())
 
 
-def leave(root: Path) -> list[Path]:
+def leave(repository: Repository) -> list[Path]:
     """Returns the files that changed."""
+    root = repository.root
     config = config_file(root)
     if not config or not scripts.has_block(config):
         return []
-    write_atomically(config, scripts.MARKERS.remove(config.read_bytes()))
-    ours = [root / _SETTINGS, root / _SCRIPT]
-    for file in ours:
-        file.unlink(missing_ok=True)
+    before = config.read_bytes()
+    rewrite(config, before, scripts.MARKERS.remove(before))
+    for path in (_SETTINGS, _SCRIPT):
+        _replace(repository, path, None)
     with contextlib.suppress(OSError):
         (root / _FOLDER).rmdir()
-    return [config, *ours]
+    return [config, root / _SETTINGS, root / _SCRIPT]
 
 
-def _write_call(root: Path) -> None:
-    call = f'{scripts.SHIM}{scripts.template("call.sh")}copilot_git_hook "$@"\n'
-    write_atomically(root / _SCRIPT, call.encode())
+def _replace(repository: Repository, path: str, data: bytes | None) -> None:
+    """Someone may have edited our file."""
+    file = repository.root / path
+    rewrite_with_copy(repository, file, file.read_bytes() if file.is_file() else None, data)
+
+
+def _call() -> bytes:
+    return f'{scripts.SHIM}{scripts.template("call.sh")}copilot_git_hook "$@"\n'.encode()
 
 
 def _extended(config: Path, data: bytes) -> bytes | None:

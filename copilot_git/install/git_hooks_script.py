@@ -10,7 +10,7 @@ from pathlib import Path
 
 from copilot_git.bundled import bundled
 from copilot_git.errors import Conflict
-from copilot_git.files import rename, write_atomically
+from copilot_git.files import rename, rewrite, write_atomically
 from copilot_git.markdown import blocks
 from copilot_git.portability import is_link
 
@@ -76,7 +76,7 @@ def add_call(file: Path, name: str, *, run_by_shell: bool = False) -> None:
         return
     opening = re.match(rb"(?:%s)?(?:#![^\n]*\n)?" % _BOM, data)
     start = opening.end() if opening and opening[0].endswith(b"\n") else 0
-    write_atomically(file, blocks.insert(data, start, block(name)))
+    rewrite(file, data, blocks.insert(data, start, block(name)))
 
 
 def remove_call(file: Path, name: str) -> bool:
@@ -86,11 +86,11 @@ def remove_call(file: Path, name: str) -> bool:
     data = file.read_bytes()
     rest, kept = MARKERS.remove(data), file.with_name(name + _KEPT)
     if rest.replace(b"\r\n", b"\n") != SHIM.encode():
-        write_atomically(file, rest)
+        rewrite(file, data, rest)
     elif kept.name.encode() in data and os.path.lexists(kept):
         rename(kept, file)
     else:
-        file.unlink()
+        rewrite(file, data, None)
     return True
 
 

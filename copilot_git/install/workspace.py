@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from copilot_git.errors import CopilotError, Invalid
-from copilot_git.files import write_atomically
+from copilot_git.files import changed_meanwhile, rewrite
 from copilot_git.hosts.scope import Scope
 from copilot_git.markdown.encoding import Encoding, decode
 from copilot_git.portability import is_link
@@ -30,6 +30,7 @@ class Workspace:
         self.scope = scope
         self.dry_run = dry_run
         self.changes: list[Change] = []
+        self._last_read: dict[Path, str | None] = {}
 
     @property
     def failed(self) -> bool:
@@ -49,7 +50,9 @@ class Workspace:
 
     def read(self, path: Path) -> str | None:
         """None if there is no such file."""
-        return self._load(self.real(path))[0]
+        real = self.real(path)
+        self._last_read[real] = text = self._load(real)[0]
+        return text
 
     def peek(self, path: Path) -> str:
         """For looking only: what cannot be read counts as empty."""
@@ -62,15 +65,17 @@ class Workspace:
         """Keeps the file's encoding. None removes the file, and any folder that is then empty."""
         real = self.real(path)
         before, encoding = self._load(real)
+        if self._last_read.pop(real, before) != before:
+            raise changed_meanwhile("it")
         if text == before:
             return
         if before is not None and not os.access(real, os.W_OK):
             raise Invalid("it is read-only; make it writable")
-        if not self.dry_run and text is None:
-            real.unlink()
-            self._remove_empty_folders(path)
-        elif not self.dry_run and text is not None:
-            write_atomically(real, encoding.encode(text))
+        if not self.dry_run:
+            old, new = (None if each is None else encoding.encode(each) for each in (before, text))
+            rewrite(real, old, new)
+            if text is None:
+                self._remove_empty_folders(path)
         self.note(path, REMOVED if text is None else CREATED if before is None else UPDATED)
 
     def note(self, path: Path, action: str, reason: str = "") -> None:

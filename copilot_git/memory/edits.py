@@ -92,7 +92,7 @@ def delete_memory(store: Store, reference: str) -> Memory:
 def discard(store: Store, batch: "Batch", memory: Record) -> None:
     if store.scope != TEAM:
         kept = DELETED_FOLDER + memory.path.removeprefix(MEMORY.path)
-        batch.put(kept, store.tree.read(memory.path))
+        batch.put(kept, batch.read(memory.path))
     batch.delete(memory)
 
 

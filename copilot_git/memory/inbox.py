@@ -80,7 +80,7 @@ def _moved(store: Store, batch: Batch, item: Record) -> Record:
     if taken or store.tree.locate(path).exists():
         place = taken.path if taken else path
         raise Conflict(f"{place} has the id or file name of {item.path}; rename one of them")
-    batch.put_back(path, store.tree.read(item.path) or b"")
+    batch.put_back(path, batch.read(item.path) or b"")
     return store.records.get(MEMORY, item.id)
 
 

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from copilot_git.errors import Conflict, Invalid
-from copilot_git.files import write_atomically
 from copilot_git.git import index
 from copilot_git.git import repository as repositories
 from copilot_git.markdown import blocks
@@ -17,6 +16,7 @@ from copilot_git.markdown.page import conflict_line
 from copilot_git.phrasing import counted
 from copilot_git.portability import is_link
 from copilot_git.project_map.survey import Package, Survey, survey
+from copilot_git.store.copies import rewrite_with_copy
 from copilot_git.store.kinds import STORE_FOLDER
 from copilot_git.terminal import printable
 
@@ -50,7 +50,8 @@ class ProjectMap:
 
 def write_map(folder: Path, *, refresh: bool = False, warn: Callable[[str], None]) -> ProjectMap:
     """Maps the repository that holds `folder`. It needs no store."""
-    root = repositories.require(folder).root
+    repository = repositories.require(folder)
+    root = repository.root
     file = root / MAP_FILE
     if os.path.lexists(file) and not refresh:
         raise Conflict(f"{MAP_FILE} exists; add --refresh to update it, which keeps your notes")
@@ -66,8 +67,7 @@ def write_map(folder: Path, *, refresh: bool = False, warn: Callable[[str], None
     block = f"{_BEGIN}\n\n{printable(render(found, paths))}\n{_END}"
     before = file.read_bytes() if file.exists() else None
     after = _refreshed(before, block, warn) if before else _new(block).encode()
-    if after != before:
-        write_atomically(file, after)
+    rewrite_with_copy(repository, file, before, after)
     status = "created" if before is None else "unchanged" if after == before else "refreshed"
     key_files = (found.configuration, found.documentation, found.entry_points)
     return ProjectMap(MAP_FILE, status, len(paths), found.stack, *key_files)

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from copilot_git.errors import Invalid, Refused
-from copilot_git.files import write_atomically
 from copilot_git.hosts import default_host
 from copilot_git.markdown.edit import set_values
 from copilot_git.markdown.encoding import Unreadable
@@ -21,6 +21,7 @@ from copilot_git.reflect.targets import Target, is_frozen, named_target, target_
 from copilot_git.skills.frontmatter import frontmatter_of
 from copilot_git.skills.roots import is_within, read_page
 from copilot_git.skills.skill import PROJECT, Skill
+from copilot_git.store.copies import rewrite_with_copy
 from copilot_git.store.kinds import PATTERN
 from copilot_git.store.record import Record
 from copilot_git.store.store import Store
@@ -40,11 +41,17 @@ class Folding:
     written: bool
 
 
+class _Edit(NamedTuple):
+    folded: Folded
+    before: Page
+    after: Page
+
+
 def fold(store: Store, skills: Sequence[str] = (), *, dry_run: bool = False) -> Folding:
     """By default, every skill that has learned something. The records stay the truth."""
     named = [named_target(store, SKILL, name) for name in skills]
     taught = (target_of(store, key) for (key,) in sorted(store.records.tally(PATTERN, "target")))
-    edits: dict[str, tuple[Folded, Page]] = {}
+    edits: dict[str, _Edit] = {}
     with store.local.lock():
         for target in named or filter(None, taught):
             try:
@@ -54,9 +61,9 @@ def fold(store: Store, skills: Sequence[str] = (), *, dry_run: bool = False) -> 
                 if named:
                     raise
                 store.warn(str(error))
-        for file, (_, page) in () if dry_run else edits.items():
-            write_atomically(Path(file), page.encode())
-    return Folding([folded for folded, _ in edits.values()], bool(edits) and not dry_run)
+        for file, (_, before, after) in () if dry_run else edits.items():
+            rewrite_with_copy(store.repository, Path(file), before.encode(), after.encode())
+    return Folding([each.folded for each in edits.values()], bool(edits) and not dry_run)
 
 
 def unfold(store: Store, target: Target, pattern: LearnedPattern) -> None:
@@ -65,7 +72,8 @@ def unfold(store: Store, target: Target, pattern: LearnedPattern) -> None:
         return
     page = read_page(target.skill.file)
     if (body := without_pattern(page.body, pattern)) != page.body:
-        write_atomically(Path(target.skill.file), page.with_body(body).encode())
+        after = page.with_body(body).encode()
+        rewrite_with_copy(store.repository, Path(target.skill.file), page.encode(), after)
         store.warn(f"the pattern was also taken out of {target.path}; commit that file")
 
 
@@ -74,7 +82,7 @@ def _is_own(store: Store, skill: Skill) -> bool:
     return skill.source == PROJECT and inside and not skill.inline
 
 
-def _edit(store: Store, target: Target, skill: Skill) -> tuple[Folded, Page] | None:
+def _edit(store: Store, target: Target, skill: Skill) -> _Edit | None:
     if is_frozen(store, target):
         raise Refused(f"{skill.path} is frozen, so it was not changed; see reflect.frozen")
     if not _is_own(store, skill):
@@ -93,7 +101,8 @@ def _edit(store: Store, target: Target, skill: Skill) -> tuple[Folded, Page] | N
         raise Invalid(f"{skill.path}:{error.line}: {error.cause}") from None
     if after.text == page.text:
         return None
-    return Folded(skill.name, skill.path, version, diff(skill.path, page.text, after.text)), after
+    shown = diff(skill.path, page.text, after.text)
+    return _Edit(Folded(skill.name, skill.path, version, shown), page, after)
 
 
 def _with_version(page: Page, version: str) -> Page:

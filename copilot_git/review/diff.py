@@ -42,11 +42,11 @@ def diff(store: Store, range_text: str | None = None) -> Diff:
     span, mask = resolve_range(store, range_text), Masker(store)
     changed = paths_changed(store.repository, *span)
     with closing(Objects(store.repository)) as objects:
-        before = Revision(objects, objects.files(span.base, STORE_FOLDER) if span.base else {})
+        before = Revision.of_store(objects, span.base)
         after: Source = store.tree
         records = store.records
         if span.head:
-            after = Revision(objects, objects.files(span.head, STORE_FOLDER))
+            after = Revision.of_store(objects, span.head)
             records = store.records_of(after)
         stored = (path for path in changed if path.startswith(f"{STORE_FOLDER}/"))
         pairs = changed_pairs(before, after, stored)

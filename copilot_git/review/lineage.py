@@ -46,7 +46,8 @@ class Trace(NamedTuple):
 
     def version_at(self, objects: Objects, commit: str | None) -> Version | None:
         files = {path: objects.file(commit, path) for path in self.paths} if commit else {}
-        return self.version_in(Revision(objects, {path: at for path, at in files.items() if at}))
+        present = {path: at for path, at in files.items() if at}
+        return self.version_in(Revision(objects, present, commit))
 
 
 def trace(store: Store, objects: Objects, reference: str, commits: Sequence[str]) -> Trace:
@@ -59,13 +60,13 @@ def trace(store: Store, objects: Objects, reference: str, commits: Sequence[str]
     for commit in commits:
         changed = paths_changed(repository, commit, None, STORE_FOLDER)
         listed = objects.files(commit, STORE_FOLDER) if changed else {}
-        files = ((path, file.blob) for path, file in listed.items() if path in changed)
+        files = ((path, file.blob, commit) for path, file in listed.items() if path in changed)
         known += _records_in(objects, kinds, files)
     if commits and not any(each.key == ids.key_of(each.kind, reference) for each in known):
         events = additions_and_removals(repository, commits, STORE_FOLDER)
         readable = {path for kind in kinds for path in store.records.digests(kind)}
         gone = (each for each in events if not each.added or each.path not in readable)
-        known += _records_in(objects, kinds, ((each.path, each.blob) for each in gone))
+        known += _records_in(objects, kinds, map(_file_of, gone))
     chosen = _choose(known, reference)
     same = (each for each in known if identity(each) == identity(chosen))
     return Trace(chosen, {each.path: identity(chosen) for each in same})
@@ -92,7 +93,7 @@ def _follow(objects: Objects, traced: Trace, events: list[FileEvent]) -> None:
     paths = traced.paths
     kinds = [kind for kind in KINDS.values() if kind.prefix == traced.record.kind.prefix]
     removals = [each for each in events if not each.added]
-    for record in _records_in(objects, kinds, ((each.path, each.blob) for each in removals)):
+    for record in _records_in(objects, kinds, map(_file_of, removals)):
         if identity(record) in paths.values():
             paths.setdefault(record.path, identity(record))
     # A record without an `id` key changes its id with its file's name.
@@ -101,15 +102,20 @@ def _follow(objects: Objects, traced: Trace, events: list[FileEvent]) -> None:
         earlier = removed.get((event.commit, event.blob))
         if not (earlier and event.added and event.path in paths):
             continue
-        if renamed := record_in(earlier, objects.read(event.blob)):
+        if renamed := record_in(earlier, objects.read_file(earlier, event.blob, event.commit)):
             paths.setdefault(earlier, identity(renamed))
 
 
+def _file_of(event: FileEvent) -> tuple[str, str, str]:
+    return event.path, event.blob, event.commit
+
+
 def _records_in(
-    objects: Objects, kinds: list[Kind], files: Iterable[tuple[str, str]]
+    objects: Objects, kinds: list[Kind], files: Iterable[tuple[str, str, str]]
 ) -> Iterator[Record]:
-    for path, blob in dict.fromkeys(files):
-        if kind_of(path) in kinds and (record := record_in(path, objects.read(blob))):
+    commits = {(path, blob): commit for path, blob, commit in files if kind_of(path) in kinds}
+    for (path, blob), commit in commits.items():
+        if record := record_in(path, objects.read_file(path, blob, commit)):
             yield record
 
 

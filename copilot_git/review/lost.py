@@ -1,4 +1,4 @@
-"""Brings back what was written but never committed, from the copies that every write keeps."""
+"""Brings back what was never committed, from the copies that every write keeps."""
 
 import os
 from collections import Counter
@@ -6,18 +6,19 @@ from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
 from copilot_git.errors import NotFound
 from copilot_git.git import repository as repositories
 from copilot_git.git.history import EVERYWHERE, additions_and_removals
 from copilot_git.git.objects import Objects
-from copilot_git.phrasing import counted
+from copilot_git.phrasing import counted, first_few
+from copilot_git.review.earlier import Lineage, Saved, is_named, lineages
 from copilot_git.review.pairs import identity
 from copilot_git.review.secrets import Masker
 from copilot_git.store import ids, places
+from copilot_git.store.batch import Batch
 from copilot_git.store.changes import record_in
-from copilot_git.store.copies import KEPT_DAYS, Copies, Copy
+from copilot_git.store.copies import KEPT_DAYS, Copies, Copy, rewrite_with_copy
 from copilot_git.store.kinds import EVENT, INBOX, MEMORY, STORE_FOLDER, kind_of
 from copilot_git.store.record import Record
 from copilot_git.store.settings import CONFIG_PATH
@@ -33,12 +34,6 @@ class LostFile:
     title: str | None
     path: str
     restored: bool
-
-
-class _Missing(NamedTuple):
-    copy: Copy
-    data: bytes
-    record: Record | None
 
 
 def store_is_lost(folder: Path) -> bool:
@@ -62,18 +57,23 @@ def list_lost_store(
 def restore_lost(
     store: Store, reference: str | None = None, *, dry_run: bool = False
 ) -> list[LostFile]:
-    """All that is lost, or one record with its log. No existing file is touched."""
-    with store.batch() as batch:
+    """All that is lost, or one record with its log.
+
+    A record that is named and is not lost goes back to its last version that git does not have.
+    """
+    with store.batch() as batch, closing(Objects(store.repository)) as objects:
         copies = Copies(store.local.folder).newest_first()
         lost = _belonging_here(store, _never_committed(store, _missing(store, copies)))
+        known = lineages(store, objects)
+        lost += filter(None, (each.undone(store.repository.worktree) for each in known))
         if reference is not None:
-            lost = _named(lost, reference)
+            lost = _named(store, lost, known, reference)
         paths = {each.copy.path for each in lost}
-        _mention_edits(store, copies, paths)
+        if reference is None:
+            _mention_others(store, [each for each in known if each.path not in paths])
         if not dry_run:
-            for each in lost:
-                batch.put_back(each.copy.path, each.data)
-            batch.afterwards(lambda: _drop_other_copies(store, copies, paths))
+            _write(store, batch, lost, known)
+            batch.afterwards(lambda: _retire_other_copies(store, copies, paths))
     mask = Masker(store)
     return [
         LostFile(record.id, record.kind.name, mask.title(record), copy.path, not dry_run)
@@ -83,10 +83,10 @@ def restore_lost(
     ]
 
 
-def _missing(store: Store, copies: list[Copy]) -> list[_Missing]:
+def _missing(store: Store, copies: list[Copy]) -> list[Saved]:
     """The newest copy of each file that no worktree has, under its own name or another."""
     worktrees = {store.repository, *store.repository.worktrees()}
-    missing: dict[object, _Missing] = {}
+    missing: dict[object, Saved] = {}
     for copy in copies:
         if any(os.path.lexists(each.root / copy.path) for each in worktrees):
             continue
@@ -96,7 +96,7 @@ def _missing(store: Store, copies: list[Copy]) -> list[_Missing]:
             store.warn(f"{copy.file} is damaged, and was left out")
         elif not record or not any(_holds(store, each.worktree, record) for each in worktrees):
             name = identity(record) if record else copy.path
-            missing.setdefault(name, _Missing(copy, data, record))
+            missing.setdefault(name, Saved(copy, data, record))
     return list(missing.values())
 
 
@@ -109,7 +109,7 @@ def _holds(store: Store, worktree: str, record: Record) -> bool:
     return bool(records and any(records.find(kind, record.id) for kind in kinds))
 
 
-def _never_committed(store: Store, missing: list[_Missing]) -> list[_Missing]:
+def _never_committed(store: Store, missing: list[Saved]) -> list[Saved]:
     events = additions_and_removals(store.repository, EVERYWHERE, STORE_FOLDER) if missing else []
     committed = {event.path: event.blob for event in events}
     missing = [each for each in missing if each.copy.path not in committed]
@@ -117,7 +117,7 @@ def _never_committed(store: Store, missing: list[_Missing]) -> list[_Missing]:
     kinds = {each.record.kind for each in missing if each.record} - {EVENT}
     with closing(Objects(store.repository)) as objects:
         absent = (
-            record_in(path, objects.read(blob))
+            record_in(path, objects.read_file(path, blob))
             for path, blob in committed.items()
             if kind_of(path) in kinds and not os.path.lexists(store.repository.root / path)
         )
@@ -125,7 +125,7 @@ def _never_committed(store: Store, missing: list[_Missing]) -> list[_Missing]:
     return [each for each in missing if not each.record or identity(each.record) not in renamed]
 
 
-def _belonging_here(store: Store, lost: list[_Missing]) -> list[_Missing]:
+def _belonging_here(store: Store, lost: list[Saved]) -> list[Saved]:
     """Leaves out, with a warning, files lost by another worktree that still exists."""
     repository = store.repository
     others = {each.worktree: each.root for each in repository.worktrees()}
@@ -138,32 +138,61 @@ def _belonging_here(store: Store, lost: list[_Missing]) -> list[_Missing]:
     return [each for each in lost if each.copy.worktree not in others]
 
 
-def _named(lost: list[_Missing], reference: str) -> list[_Missing]:
-    records = (each.record for each in lost if each.record)
-    wanted = [record for record in records if record.key == ids.key_of(record.kind, reference)]
+def _named(store: Store, lost: list[Saved], known: list[Lineage], reference: str) -> list[Saved]:
+    named = [each for each in known if is_named(each, store, reference)]
+    paths = {each.path for each in named}
+    wanted = [each for each in lost if each.copy.path in paths] or _stepped_back(named)
     if not wanted:
         raise NotFound(
-            f"no lost record of the last {KEPT_DAYS} days has the whole id '{reference}'; "
-            "see `tc restore --lost --dry-run`"
+            f"nothing lost in the last {KEPT_DAYS} days has the whole id or the path "
+            f"'{reference}'; see `tc restore --lost --dry-run`"
         )
-    logs = tuple(f"{folder}/" for record in wanted for folder in ids.log_folders(record.id))
-    return [each for each in lost if each.record in wanted or each.copy.path.startswith(logs)]
+    records = (each.record for each in wanted if each.record)
+    logs = tuple(f"{folder}/" for record in records for folder in ids.log_folders(record.id))
+    deleted = (each for each in known if each.now is None and each.replaced)
+    entries = [*lost, *_stepped_back([each for each in deleted if each.path.startswith(logs)])]
+    log = {each.copy.path: each for each in entries if each.copy.path.startswith(logs)}
+    return [*wanted, *log.values()]
 
 
-def _mention_edits(store: Store, copies: list[Copy], lost: set[str]) -> None:
-    """Warns if the task of a lost log entry differs from its saved copy; it is not overwritten."""
-    subjects = {ids.subject_of(path) for path in lost if kind_of(path) is EVENT}
-    writers = {copy.worktree for copy in copies if copy.path in lost}
-    names = tuple(start for each in subjects for start in (f"{each}-", ids.file_start(each)))
+def _stepped_back(known: list[Lineage]) -> list[Saved]:
+    """Each under the path that it has today."""
+    found = ((each.path, each.step_back()) for each in known)
+    return [saved._replace(copy=saved.copy._replace(path=path)) for path, saved in found if saved]
+
+
+def _mention_others(store: Store, known: list[Lineage]) -> None:
+    """What was replaced on purpose, or on another branch, comes back only when it is named."""
+    missed = [each for each in known if kind_of(each.path) is not EVENT and each.may_be_missed]
+    if missed:
+        missed.sort(key=lambda each: -max(s.copy.time for s in each.replaced + each.written))
+        names = [each.record.id if each.record else each.path for each in missed]
+        store.warn(
+            f"a version that git does not have is also kept of {first_few(names, 20)}; "
+            "name one, as in `tc restore --lost ID`, to bring that version back"
+        )
+    for each in missed:
+        for saved in each.abandoned if each.now is not None else ():
+            if saved.copy.worktree != store.repository.worktree:
+                store.warn(
+                    f"{each.path} was left as it is; another version is in {saved.copy.file}"
+                )
+
+
+def _write(store: Store, batch: Batch, lost: list[Saved], known: list[Lineage]) -> None:
+    present = {each.path: each.now for each in known}
+    for copy, data, _ in lost:
+        if copy.path.startswith(f"{STORE_FOLDER}/"):
+            batch.put_back(copy.path, data)
+        else:
+            file = store.tree.locate(copy.path)
+            rewrite_with_copy(store.repository, file, present[copy.path], data)
+
+
+def _retire_other_copies(store: Store, copies: list[Copy], restored: set[str]) -> None:
+    """Those of removed worktrees, or a file later deleted on purpose would seem lost again."""
+    living = {store.repository, *store.repository.worktrees()}
+    names = {each.worktree for each in living}
     for copy in copies:
-        if copy.worktree in writers and copy.file.name.startswith(names):
-            file = store.repository.root / copy.path
-            if file.is_file() and file.read_bytes() != copy.file.read_bytes():
-                store.warn(f"{copy.path} was left as it is; another version is in {copy.file}")
-
-
-def _drop_other_copies(store: Store, copies: list[Copy], restored: set[str]) -> None:
-    """Deletes other worktrees' copies, or a file later deleted on purpose would seem lost again."""
-    for copy in copies:
-        if copy.path in restored and copy.worktree != store.repository.worktree:
-            copy.file.unlink(missing_ok=True)
+        if copy.path in restored and copy.worktree not in names:
+            Copies(store.local.folder).retire(copy)

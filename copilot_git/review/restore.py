@@ -5,12 +5,13 @@ from contextlib import closing
 from dataclasses import dataclass
 
 from copilot_git.errors import Conflict, Invalid, NotFound
+from copilot_git.files import changed_meanwhile
 from copilot_git.git.objects import Objects
 from copilot_git.review.lineage import trace, trace_back
 from copilot_git.review.pairs import Version, read_version
 from copilot_git.review.secrets import FieldChange, Masker
 from copilot_git.store import ids
-from copilot_git.store.kinds import EVENT, STORE_FOLDER
+from copilot_git.store.kinds import EVENT
 from copilot_git.store.lint import lint
 from copilot_git.store.record import Record
 from copilot_git.store.sources import Revision
@@ -49,8 +50,17 @@ def restore(
             if not current:
                 _require_free(store, path)
                 files |= _missing_log(store, objects, commit, record)
-            elif files and not force:
-                _require_committed(current, traced.version_at(objects, head))
+            elif files and _is_edited(current, traced.version_at(objects, head)):
+                if not force:
+                    raise Conflict(
+                        f"{current.path} has an uncommitted edit; "
+                        "keep it with `tc commit`, or add --force to discard it"
+                    )
+                if not dry_run:
+                    hint = f"`tc restore --lost {record.id}` brings the discarded edit back"
+                    batch.afterwards(lambda: store.warn(hint))
+            if current and current.record and batch.read(path) != current.data:
+                raise changed_meanwhile(path)
             for each, data in () if dry_run else files.items():
                 batch.put_back(each, data)
     if files and not dry_run:
@@ -75,16 +85,12 @@ def _require_free(store: Store, path: str) -> None:
         raise Conflict(f"{path} now holds another record; rename that file, then restore again")
 
 
-def _require_committed(current: Version, committed: Version | None) -> None:
-    if not committed or committed.content != current.content:
-        raise Conflict(
-            f"{current.path} has an uncommitted edit; "
-            "keep it with `tc commit`, or add --force to discard it"
-        )
+def _is_edited(current: Version, committed: Version | None) -> bool:
+    return not committed or committed.content != current.content
 
 
 def _missing_log(store: Store, objects: Objects, commit: str, record: Record) -> dict[str, bytes]:
-    source = Revision(objects, objects.files(commit, STORE_FOLDER))
+    source = Revision.of_store(objects, commit)
     folders = [] if record.kind is EVENT else ids.log_folders(record.id)
     paths = [path for folder in folders for path in source.signatures(folder)]
     missing = (read_version(source, path) for path in paths if not read_version(store.tree, path))

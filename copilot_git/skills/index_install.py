@@ -6,7 +6,6 @@ from pathlib import Path
 
 from copilot_git.bundled import bundled
 from copilot_git.errors import NotFound
-from copilot_git.files import write_atomically
 from copilot_git.skills.discovery import forget, skills_in
 from copilot_git.skills.index_file import INDEX_FILE, SOURCE_VARIABLE, SkillIndex
 from copilot_git.skills.roots import (
@@ -19,6 +18,7 @@ from copilot_git.skills.roots import (
 )
 from copilot_git.skills.settings import own_setting
 from copilot_git.skills.skill import BUNDLED, Skill
+from copilot_git.store.copies import rewrite_with_copy
 from copilot_git.store.store import Store
 
 
@@ -39,7 +39,8 @@ def write_index(store: Store, folder: str | None = None, source: str | None = No
     if root.bound:
         store.tree.locate(shown_path(store, str(file)))
     index = build_index(store, root, source)
-    write_atomically(file, index.encode())
+    before = file.read_bytes() if file.is_file() else None
+    rewrite_with_copy(store.repository, file, before, index.encode())
     forget(store)
     if root.path not in (each.path for each in skill_roots(store)):
         store.warn(f"{root.path} is not searched for skills; name it in LOCAL_SKILLS_PATH")

@@ -16,6 +16,7 @@ from copilot_git.skills.remote.source import SourceFailed
 from copilot_git.skills.roots import OWN_FOLDER, SKILL_FILE
 from copilot_git.skills.skill import LIBRARY, PROJECT, TRUST
 from copilot_git.store import secrets
+from copilot_git.store.batch import Batch
 from copilot_git.store.store import Store
 
 
@@ -52,7 +53,7 @@ def save_skill(
     values |= {"trigger-keywords": keywords, "trigger-paths": paths, "tags": tags}
     with store.batch() as batch:
         values = batch.guarded(path, values)
-        before = _existing(store, path) if to == PROJECT else None
+        before = _existing(batch, path) if to == PROJECT else None
         page = _page(store, name, path, values, before)
         if before and page != before and not replace:
             raise Conflict(f"{path} exists already; edit it, or add --replace")
@@ -69,10 +70,9 @@ def save_skill(
     return SavedSkill(name, read_skill(page, name).description, to, place, TRUST[to], lines)
 
 
-def _existing(store: Store, path: str) -> Page | None:
-    store.tree.locate(path)
+def _existing(batch: Batch, path: str) -> Page | None:
+    data = batch.read(path)
     try:
-        data = store.tree.read(path)
         page = split(data) if data else None
         if page:
             read_skill(page, "")

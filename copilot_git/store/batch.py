@@ -9,7 +9,6 @@ from copilot_git.errors import Conflict, Invalid, NotFound
 from copilot_git.markdown.encoding import Unreadable, decode
 from copilot_git.markdown.page import MAX_FILE_BYTES, split
 from copilot_git.store import ids, secrets, times, writer
-from copilot_git.store.copies import Copies
 from copilot_git.store.journal import Pending
 from copilot_git.store.kinds import EVENT, STORE_FOLDER, Kind, kind_of
 from copilot_git.store.local import LocalState
@@ -45,6 +44,10 @@ class Batch:
         self._store = store
         self._spool = Spool()
         self.changes: dict[str, Pending] = {}
+        # Files whose present version gives way to an earlier one.
+        self.reverted: set[str] = set()
+        self.deleted: list[Record] = []
+        self._first_read: dict[str, bytes | None] = {}
         self.follow_ups: list[Callable[[], object]] = []
 
     def create(
@@ -69,7 +72,7 @@ class Batch:
         fields |= kind.validated({"created": times.now(), **given})
         fields["id"] = self._unused_id(kind, fields["id"])
         path = f"{folder}/{ids.file_name(fields['id'], fields['title'])}"
-        if (existing := self._bytes(path)) is not None:
+        if (existing := self.read(path)) is not None:
             # The id looked free, most likely because this file is unreadable. Report that first.
             with _naming(path):
                 read_record(kind, path, existing)
@@ -94,7 +97,7 @@ class Batch:
 
     def delete(self, record: Record) -> None:
         self.put(record.path, None)
-        self.afterwards(lambda: Copies(self._store.local.folder).forget(record))
+        self.deleted.append(record)
         self._store.records.staged.pop((record.kind.name, record.key), None)
 
     def current(self, record: Record) -> Record:
@@ -106,7 +109,7 @@ class Batch:
         if not path.startswith(f"{STORE_FOLDER}/"):
             raise Invalid(f"'{path}' is outside {STORE_FOLDER}/")
         self._store.tree.locate(path)
-        before = self.changes[path].before if path in self.changes else self._bytes(path)
+        before = self.changes[path].before if path in self.changes else self.read(path)
         if before == data:
             self.changes.pop(path, None)
         else:
@@ -121,6 +124,7 @@ class Batch:
             with _naming(path):
                 text, encoding = decode(data)
             data = encoding.encode(guard.mask(text, path))
+        self.reverted.add(path)
         if kind:
             self._stage(kind, path, data)
         else:
@@ -130,16 +134,19 @@ class Batch:
         """Runs `action` under the lock, once the files are written: for local state."""
         self.follow_ups.append(action)
 
-    def _bytes(self, path: str) -> bytes | None:
+    def read(self, path: str) -> bytes | None:
+        """A file as this batch has it. If it changes on disk after this, writing it is refused."""
         if path in self.changes:
             after = self.changes[path].after
             return None if after is None else bytes(after)
-        self._store.tree.locate(path)
-        with _naming(path):
-            return self._store.tree.read(path)
+        if path not in self._first_read:
+            self._store.tree.locate(path)
+            with _naming(path):
+                self._first_read[path] = self._store.tree.read(path)
+        return self._first_read[path]
 
     def _reading(self, record: Record) -> Reading:
-        data = self._bytes(record.path)
+        data = self.read(record.path)
         if data is None:
             raise NotFound(f"{record.path} has just been removed; see `git status`")
         with _naming(record.path):

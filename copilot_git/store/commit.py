@@ -71,7 +71,12 @@ def _changes(store: Store, parent: str | None, only: Collection[str] | None) -> 
     with closing(Objects(store.repository)) as objects:
         committed = objects.files(parent, STORE_FOLDER) if parent and contents else {}
         return {
-            path: Change(objects.read(committed[path].blob) if path in committed else None, data)
+            path: Change(
+                objects.read_file(path, committed[path].blob, parent)
+                if path in committed
+                else None,
+                data,
+            )
             for path, data in contents.items()
             if files.get(path) != committed.get(path)
         }

@@ -2,13 +2,15 @@
 
 import errno
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from copilot_git.errors import Conflict
-from copilot_git.files import rename, sync_folder, write_atomically, write_temporary
+from copilot_git.files import changed_meanwhile, rewrite, swapped, sync_folder, write_temporary
 from copilot_git.progress import Progress
+from copilot_git.store.permissions import make_folder, write_local
 from copilot_git.store.sources import WorkTree
 from copilot_git.store.spool import Content
 
@@ -27,8 +29,9 @@ class Pending(NamedTuple):
 class Journal:
     """One worktree's staging folder. Use it only while holding the lock."""
 
-    def __init__(self, tree: WorkTree, folder: Path) -> None:
+    def __init__(self, tree: WorkTree, folder: Path, warn: Callable[[str], None]) -> None:
         self.tree = tree
+        self._warn = warn
         self.folder = folder
         self._undo_file = folder / "undo.json"
 
@@ -36,22 +39,28 @@ class Journal:
         return self._undo_file.exists()
 
     def apply(self, changes: Mapping[str, Pending], progress: Progress | None = None) -> None:
-        self.folder.mkdir(parents=True, exist_ok=True)
+        make_folder(self.folder)
         try:
             # Write temporary files outside the work tree first, so a full disk leaves it untouched.
             staged = self._stage(changes, progress)
-            for path, change in changes.items():
-                if self.tree.read(path) != change.before:
-                    raise Conflict(f"{path} was changed by something else meanwhile; try again")
             if len(changes) > 1:
                 self._write_undo(changes)
-            for path in changes:
-                self._put(path, staged.get(path))
-            for folder in {self.tree.locate(path).parent for path in changes}:
-                sync_folder(folder)
+                for path, change in changes.items():
+                    if self.tree.read(path) != change.before:
+                        raise changed_meanwhile(path)
+            self._put_all(changes, staged)
             self._undo_file.unlink(missing_ok=True)
         finally:
             self.roll_back()
+
+    def _put_all(self, changes: Mapping[str, Pending], staged: Mapping[str, Path]) -> None:
+        with ExitStack() as watched:
+            for count, (path, change) in enumerate(changes.items(), 1):
+                self._put(path, change.before, staged.get(path), watched)
+                if not count % _AT_ONCE:  # each replaced file is held open
+                    watched.close()
+            for folder in {self.tree.locate(path).parent for path in changes}:
+                sync_folder(folder)
 
     def _stage(self, changes: Mapping[str, Pending], progress: Progress | None) -> dict[str, Path]:
         contents = [(path, each.after) for path, each in changes.items() if each.after is not None]
@@ -77,15 +86,16 @@ class Journal:
         """Undoes an unfinished batch. A file that someone has changed since is left alone."""
         if self.is_open():
             for path, (written, saved) in json.loads(self._undo_file.read_bytes()).items():
-                if _digest(self.tree.read(path)) == written:
-                    self._restore(path, saved)
+                if _digest(now := self.tree.read(path)) == written:
+                    self._restore(path, now, saved)
             self._undo_file.unlink()
         for leftover in self.folder.glob("*"):
             leftover.unlink(missing_ok=True)
 
-    def _restore(self, path: str, saved: str | None) -> None:
+    def _restore(self, path: str, now: bytes | None, saved: str | None) -> None:
         if saved is None or (self.folder / saved).exists():
-            self._put(path, self.folder / saved if saved else None)
+            with suppress(Conflict), ExitStack() as watched:
+                self._put(path, now, self.folder / saved if saved else None, watched)
 
     def _write_undo(self, changes: Mapping[str, Pending]) -> None:
         undo = {}
@@ -96,21 +106,20 @@ class Journal:
                     self.folder, change.before, like=self.tree.locate(path)
                 ).name
             undo[path] = (_digest(change.after), saved)
-        write_atomically(self._undo_file, json.dumps(undo).encode())
+        write_local(self._undo_file, json.dumps(undo).encode())
 
-    def _put(self, path: str, staged: Path | None) -> None:
+    def _put(
+        self, path: str, before: bytes | None, staged: Path | None, watched: ExitStack
+    ) -> None:
         target = self.tree.locate(path)
-        if staged is None:
-            target.unlink(missing_ok=True)
-            return
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
-            rename(staged, target)
+            watched.enter_context(swapped(target, before, staged, self._warn))
         except OSError as error:
             # EXDEV: the git directory is on another file system, so copy instead.
-            if error.errno != errno.EXDEV:
+            if error.errno != errno.EXDEV or not staged:
                 raise OSError(error.errno, error.strerror, str(target)) from None
-            write_atomically(target, staged.read_bytes())
+            rewrite(target, before, staged.read_bytes())
 
 
 def _digest(data: Content | None) -> str | None:

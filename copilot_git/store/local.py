@@ -7,9 +7,11 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from copilot_git.files import write_atomically
+from copilot_git.git.repository import Repository
 from copilot_git.portability import local_name
+from copilot_git.store import places
 from copilot_git.store.patience import Busy, Patience
+from copilot_git.store.permissions import file_mode, make_folder, write_local
 
 
 class Collection:
@@ -26,7 +28,7 @@ class Collection:
         return {key: value for key, value in loaded if value is not None}
 
     def put(self, key: str, value: Any) -> None:
-        write_atomically(self._file(key), json.dumps({"key": key, "value": value}).encode())
+        write_local(self._file(key), json.dumps({"key": key, "value": value}).encode())
 
     def remove(self, key: str) -> None:
         self._file(key).unlink(missing_ok=True)
@@ -51,21 +53,42 @@ class Collection:
 
 
 class LocalState:
-    def __init__(self, folder: Path, patience: Patience | None = None) -> None:
+    def __init__(
+        self, folder: Path, patience: Patience | None = None, clone: Repository | None = None
+    ) -> None:
         self.folder = folder
+        self._clone = clone
+        self._has_locked = False
         self._seconds = (patience or Patience()).seconds
 
     def collection(self, name: str) -> Collection:
         return Collection(self.folder / name)
+
+    @property
+    def is_spare(self) -> bool:
+        """Whether it stands in for a git directory that cannot be written."""
+        return self._clone is not None and self.folder != places.usual_state_folder(self._clone)
+
+    def everywhere(self, name: str) -> list[Collection]:
+        """The collection in the spare folder, and then the one in the git directory.
+
+        Finding the spare folder takes slow imports, so a plain read leaves it out if it can.
+        """
+        if not self._clone or not (self._has_locked or self.is_spare):
+            return [self.collection(name)]
+        folders = (places.spare_state_folder(self._clone), places.usual_state_folder(self._clone))
+        return [Collection(folder / name) for folder in folders]
 
     @contextmanager
     def lock(self) -> Iterator[None]:
         """One writer at a time across all worktrees. The system frees it if the holder dies."""
         from filelock import FileLock, Timeout
 
-        self.folder.mkdir(parents=True, exist_ok=True)
+        make_folder(self.folder)
+        self._has_locked = True
+        mode = file_mode(self.folder) or 0o644
         # A singleton is re-entrant, so two stores in one thread do not wait for each other.
-        lock = FileLock(self.folder / "lock", is_singleton=True)
+        lock = FileLock(self.folder / "lock", mode=mode, is_singleton=True)
         try:
             held = lock.acquire(timeout=self._seconds, poll_interval=0.01)
         except Timeout:

@@ -1,9 +1,11 @@
 """Where local state, personal memories and the cache are kept: never in the work tree."""
 
+import contextlib
 import os
 from pathlib import Path
 
 from copilot_git.git.repository import Repository
+from copilot_git.store.permissions import share, shared_access
 from copilot_git.user_folders import APPLICATION, user_folder
 
 # Who sees a memory: everyone, this clone, or this user in every repository.
@@ -19,15 +21,29 @@ def records_root(repository: Repository, scope: str) -> Path:
 
 def state_folder(repository: Repository) -> Path:
     """Shared by every worktree of the clone."""
-    if _writable(repository.common_dir):
-        return repository.common_dir / APPLICATION / "state"
+    folder = usual_state_folder(repository)
+    if access := shared_access(repository.common_dir):
+        with contextlib.suppress(OSError):
+            folder.parent.mkdir(exist_ok=True)
+            share(folder, access)
+    return folder if _writable(folder) else spare_state_folder(repository)
+
+
+def usual_state_folder(repository: Repository) -> Path:
+    return repository.common_dir / APPLICATION / "state"
+
+
+def spare_state_folder(repository: Repository) -> Path:
+    """For when the git directory cannot be written."""
     return user_folder("state") / _name_for(repository.common_dir)
 
 
 def cache_folder(repository: Repository) -> Path:
     """This worktree's own; safe to delete."""
-    if _writable(repository.git_dir):
-        return repository.git_dir / APPLICATION / "cache"
+    folder = repository.git_dir / APPLICATION / "cache"
+    # Only a cache's owner can keep it up to date, so users who share a repository each have one.
+    if not shared_access(repository.common_dir) and _writable(folder):
+        return folder
     return user_folder("cache") / "worktrees" / _name_for(repository.git_dir)
 
 
@@ -40,13 +56,12 @@ def forwarded_hooks_folder(repository: Repository) -> Path:
     return data / "hooks" / _name_for(repository.common_dir)
 
 
-def _writable(git_dir: Path) -> bool:
-    ours = git_dir / APPLICATION
+def _writable(folder: Path) -> bool:
     try:
-        ours.mkdir(exist_ok=True)
+        folder.parent.mkdir(exist_ok=True)
     except OSError:
         return False
-    return os.access(ours, os.W_OK)
+    return os.access(folder if os.path.isdir(folder) else folder.parent, os.W_OK)
 
 
 def _name_for(git_dir: Path) -> str:

@@ -6,13 +6,13 @@ import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol, TypeAlias
+from typing import TYPE_CHECKING, Protocol, Self, TypeAlias
 
 from copilot_git.errors import Invalid
 from copilot_git.markdown.encoding import Unreadable
 from copilot_git.markdown.page import MAX_FILE_BYTES
 from copilot_git.portability import is_link, is_link_entry, is_link_status
-from copilot_git.store.kinds import is_record_name, kind_of
+from copilot_git.store.kinds import STORE_FOLDER, is_record_name, kind_of
 
 if TYPE_CHECKING:
     from copilot_git.git.objects import Objects, TreeFile
@@ -139,9 +139,17 @@ def signature(status: os.stat_result, now: int) -> int:
 class Revision:
     """The files of a commit, or any other listing of blobs, such as the index."""
 
-    def __init__(self, objects: "Objects", files: "Mapping[str, TreeFile]") -> None:
+    def __init__(
+        self, objects: "Objects", files: "Mapping[str, TreeFile]", commit: str | None = None
+    ) -> None:
+        self.commit = commit
         self.objects = objects
         self.files = files
+
+    @classmethod
+    def of_store(cls, objects: "Objects", commit: str | None) -> Self:
+        """The store's files in a commit; none for no commit."""
+        return cls(objects, objects.files(commit, STORE_FOLDER) if commit else {}, commit)
 
     def signatures(self, folder: str) -> dict[str, Signature]:
         return {
@@ -154,7 +162,7 @@ class Revision:
         file = self.files.get(path)
         if file and not file.is_regular:
             raise Unreadable(1, _LINK)
-        return self.objects.read(file.blob) if file else None
+        return self.objects.read_file(path, file.blob, self.commit) if file else None
 
     def close(self) -> None:
         self.objects.close()

@@ -15,7 +15,6 @@ from copilot_git.progress import Progress
 from copilot_git.store import places
 from copilot_git.store.catalog import Catalog
 from copilot_git.store.journal import Journal
-from copilot_git.store.kinds import STORE_FOLDER
 from copilot_git.store.local import LocalState
 from copilot_git.store.patience import Patience
 from copilot_git.store.record import Problem
@@ -73,11 +72,13 @@ class Store:
         if scope != places.TEAM:
             self.cache_folder /= scope
             state_folder = self.tree.root / "state"
-        self.local = LocalState(state_folder, self.patience)
+        self.local = LocalState(
+            state_folder, self.patience, repository if scope == places.TEAM else None
+        )
         self.settings = team_settings(rules, self.cache_folder)
         # Every worktree writes the same personal files, so any must find a killed batch.
-        writer = repository.worktree if scope == places.TEAM else scope
-        self._journal = Journal(self.tree, self.local.folder / f"staging-{writer}")
+        self.writer = repository.worktree if scope == places.TEAM else scope
+        self._journal = Journal(self.tree, self.local.folder / f"staging-{self.writer}", self.warn)
         self._await_unfinished_batch()
         self.records = self._records(self.tree, self.cache_folder, self._report)
 
@@ -148,8 +149,8 @@ class Store:
         """The records as a commit has them."""
         from copilot_git.git.objects import Objects
 
-        commit, objects = self.repository.commit(revision), Objects(self.repository)
-        source = Revision(objects, objects.files(commit, STORE_FOLDER))
+        source = Revision.of_store(Objects(self.repository), self.repository.commit(revision))
+        self._opened.callback(source.close)
         team_settings(source)
         return self.records_of(source, lambda problem: self.warn(f"{revision}:{problem}"))
 
@@ -194,9 +195,12 @@ class Store:
             try:
                 yield batch
                 if batch.changes:
+                    copies = Copies(self.local.folder)
+                    copies.before_write(self.writer, batch.changes, batch.reverted)
                     self._journal.apply(batch.changes, self.progress)
-                    written = {path: change.after for path, change in batch.changes.items()}
-                    Copies(self.local.folder).keep(self.repository.worktree, written)
+                    copies.after_write(self.writer, batch.changes)
+                    for record in batch.deleted:
+                        copies.retire_deleted(record)
                 for action in batch.follow_ups:
                     action()
                 self.records.catalog.notice(list(batch.changes))

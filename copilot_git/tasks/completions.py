@@ -3,6 +3,8 @@
 The test is whether the completion's log file has arrived. Ancestry would fail on a squash merge.
 """
 
+import os
+from functools import partial
 from typing import NamedTuple
 
 from copilot_git.git.run import git, nul_split, read_objects
@@ -53,7 +55,9 @@ def remember(store: Store, task: Record, event: Record) -> None:
 
 def forget(store: Store, task: Record) -> None:
     with store.batch() as batch:
-        batch.afterwards(lambda: store.local.collection(_COLLECTION).remove(task.key))
+        for collection in store.local.everywhere(_COLLECTION):
+            if os.access(collection.folder, os.W_OK):
+                batch.afterwards(partial(collection.remove, task.key))
 
 
 def completed_elsewhere(store: Store) -> dict[str, Completion]:
@@ -70,8 +74,8 @@ def completed_elsewhere(store: Store) -> dict[str, Completion]:
 
 
 def _stored(store: Store) -> dict[str, Completion]:
-    stored = store.local.collection(_COLLECTION).items()
-    return {key: Completion(**value) for key, value in stored.items()}
+    stored = (each.items() for each in store.local.everywhere(_COLLECTION))
+    return {key: Completion(**value) for each in stored for key, value in each.items()}
 
 
 def _located(store: Store, completions: dict[str, Completion]) -> dict[str, Completion]:

@@ -3,9 +3,11 @@
 With `claims.remote` set, a lease counts only for as long as the team's remote has it too.
 """
 
+import os
+from functools import partial
 from typing import NamedTuple
 
-from copilot_git.errors import CopilotError
+from copilot_git.errors import Conflict, CopilotError
 from copilot_git.store import ids, times
 from copilot_git.store.kinds import EVENT
 from copilot_git.store.record import Record
@@ -66,16 +68,20 @@ class ClaimEntry(NamedTuple):
 def live_leases(store: Store) -> dict[str, Lease]:
     """By task key. A lease ends early when git no longer knows its worktree."""
     now, repository = times.from_now(), store.repository
-    stored = store.local.collection("claims").items()
-    leases = {key: Lease(**value) for key, value in stored.items()}
+    leases: dict[str, Lease] = {}
+    for collection in store.local.everywhere("claims"):
+        for key, value in collection.items().items():
+            lease, spare = Lease(**value), leases.get(key)
+            # The git directory decides, unless the same claim was renewed from a sandbox.
+            renewed = spare and spare.claimed == lease.claimed and spare.expires > lease.expires
+            if lease.expires > now and not renewed:
+                leases[key] = lease
     remote = RemoteLeases(store)
     tickets = {key: each.ticket for key, each in remote.seen.items()}
     ours = {
         key: lease
         for key, lease in leases.items()
-        if lease.expires > now
-        and repository.has_worktree(lease.worktree)
-        and lease.ticket in ("", tickets.get(key))
+        if repository.has_worktree(lease.worktree) and lease.ticket in ("", tickets.get(key))
     }
     return ours | {
         key: Lease(each.user, "", each.agent, each.claimed, each.expires, each.assignee)
@@ -94,6 +100,11 @@ def grant(store: Store, task: Record, agent: str, held: Lease | None = None) -> 
             return False
         remote_endings.drop_unsent(store, task)
         lease = lease._replace(ticket=remote.seen[task.key].ticket)
+    elif store.local.is_spare:
+        store.warn(
+            f"{store.repository.common_dir} cannot be written, so other system users will not see "
+            "this claim; make it writable, or set claims.remote"
+        )
     _put(store, task, lease)
     if not held:
         _log(store, task, agent, "claimed", f"Claimed by {agent}")
@@ -122,7 +133,14 @@ def renew(
 def end(store: Store, task: Record, released: Lease | None = None) -> None:
     """Removes the task's lease. Giving the one that was `released` puts that in the log."""
     with store.batch() as batch:
-        batch.afterwards(lambda: store.local.collection("claims").remove(task.key))
+        for claims in (each for each in store.local.everywhere("claims") if each.get(task.key)):
+            if os.access(claims.folder, os.W_OK):
+                batch.afterwards(partial(claims.remove, task.key))
+            elif released and claims.get(task.key)["claimed"] == released.claimed:
+                raise Conflict(
+                    f"the claim on {task.id} is in {claims.folder}, which cannot be written here; "
+                    "release it from where it was made"
+                )
     remote_endings.withdraw(store, task)
     if released:
         _log(store, task, released.agent, "released", f"Released from {released.agent}")
