@@ -250,4 +250,4 @@ def _show(
 
     whole = {"verdict": report.verdict, **report._asdict()}
     app.show(report_formats.sarif(report) if style == "sarif" else whole, render)
-    return Refused.code if report.verdict == "block" else 0
+    return Refused.code if report.verdict in ("block", "ask") else 0

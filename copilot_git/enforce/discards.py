@@ -1,5 +1,6 @@
 """Lets a discard pass that loses nothing, and saves what any other command that may run loses."""
 
+import time
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
@@ -16,6 +17,9 @@ from copilot_git.guard.shell.reach import Deletion, Removal, removals
 from copilot_git.phrasing import clipped, counted
 from copilot_git.terminal import printable
 
+# A host runs the tool when its hook takes too long. After this, the text alone decides.
+_PATIENCE_SECONDS = 10
+
 _Judged = Sequence[tuple[Removal, Loss | None]]
 
 
@@ -24,7 +28,11 @@ def judge_by_state(
 ) -> tuple[Report, str]:
     """`report` is the verdict on the text. Also returns what to say of a save."""
     repository, cwd = repositories.require(cwd), cwd.resolve()
-    judged = [(each, loss_of(each, repository, cwd)) for each in _removals(call, cwd)]
+    deadline = time.monotonic() + _PATIENCE_SECONDS
+    judged = [
+        (each, loss_of(each, repository, cwd) if time.monotonic() < deadline else None)
+        for each in _removals(call, cwd)
+    ]
     findings = [
         revised
         for finding in report.findings

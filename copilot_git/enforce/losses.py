@@ -26,8 +26,7 @@ from copilot_git.guard.shell.reach import (
 from copilot_git.phrasing import counted, first_few
 from copilot_git.portability import is_link, walk
 
-# A host runs the tool when its hook takes too long, so give up well before that.
-_PATIENCE_SECONDS = 8
+_GIT_TIMEOUT_SECONDS = 8
 _MOST_STASHES_COMPARED = 3
 _GLOB = re.compile(r"[*?[]")
 # Tools fill these, so they hold no work even where nobody has ignored them.
@@ -299,8 +298,8 @@ def _listed(words: str, names: Sequence[str], noun: str) -> str:
 
 
 def _status(folder: Path, *arguments: str) -> list[StatusEntry]:
-    return status(folder, *arguments, timeout=_PATIENCE_SECONDS)
+    return status(folder, *arguments, timeout=_GIT_TIMEOUT_SECONDS)
 
 
 def _git(folder: Path, *arguments: str) -> str:
-    return git(folder, *arguments, timeout=_PATIENCE_SECONDS)
+    return git(folder, *arguments, timeout=_GIT_TIMEOUT_SECONDS)

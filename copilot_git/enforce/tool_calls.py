@@ -2,29 +2,101 @@
 
 import contextlib
 import os
+from collections.abc import Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from copilot_git.enforce.actions import Edit, ToolCall
 from copilot_git.enforce.paths import path_from
 from copilot_git.guard import Finding, Guard, Report, Skipped
 from copilot_git.guard.file_text import text_to_scan
+from copilot_git.guard.findings import question
+from copilot_git.guard.scanner import ALLOW_COMMENTS
 from copilot_git.guard.shell import Site
 from copilot_git.guard.shell.triggers import may_destroy
 
+if TYPE_CHECKING:
+    from copilot_git.enforce.questions import Unlearned
+
+# A call is looked at for harm to the guard only if it holds all the words of one of these.
+_NEAR_THE_GUARD = (
+    *((".copilot", "config"), (".copilot", "patterns"), (".claude", "cp "), ("hooks.json",)),
+    *(("settings", ".json", "claude"), ("hooks", "copilot-git.json"), ("copilot-git-hook",)),
+    *(("hooks", "pre-"), ("hooks", "commit-msg"), (".husky",), ("lefthook.",), (".lefthook",)),
+    *((".pre-commit-config",), ("guard", "allow"), ("reflect", "undo"), ("uninstall",)),
+)
+
 
 def judge_tool_call(
-    guard: Guard, root: Path | None, cwd: Path, call: ToolCall, *, saves: bool
+    guard: Guard,
+    root: Path | None,
+    cwd: Path,
+    call: ToolCall,
+    unlearned: "Unlearned",
+    *,
+    saves: bool,
 ) -> tuple[Report, str]:
-    """As `scan_tool_call`, in the light of what would really be lost.
+    """As `scan_tool_call`, in the light of what would be lost and of harm to the guard itself.
 
     With `saves`, a call that may run has the work that it would lose saved, and the text says so.
     """
     report = scan_tool_call(guard, root, cwd, call)
-    if root and (may_destroy(call.command) or any(edit.erases for edit in call.edits)):
+    if hidden := list(_allowed_by_comments(guard, root, cwd, call)):
+        report = report._replace(findings=[*report.findings, *hidden])
+    may_lose = may_destroy(call.command) or any(edit.erases for edit in call.edits)
+    if may_lose or _is_near_the_guard(cwd, call):
+        from copilot_git.enforce.questions import with_questions
+
+        report = with_questions(guard, cwd, call, report, unlearned)
+    if root and may_lose:
         from copilot_git.enforce.discards import judge_by_state
 
         return judge_by_state(guard, cwd, call, report, saves=saves)
     return report, ""
+
+
+def _is_near_the_guard(cwd: Path, call: ToolCall) -> bool:
+    texts = [str((cwd / edit.path).resolve()) for edit in call.edits]
+    if call.command:
+        texts.append(f"{cwd.parent.name}/{cwd.name} {call.command}")
+    return any(
+        all(word in text for word in words)
+        for text in map(str.lower, texts)
+        for words in _NEAR_THE_GUARD
+    )
+
+
+def _allowed_by_comments(
+    guard: Guard, root: Path | None, cwd: Path, call: ToolCall
+) -> Iterator[Finding]:
+    """A question for each finding that the call would newly hide behind `guard:allow`."""
+    changes = [("", "", call.command)] if _has_allowing_comment(call.command) else []
+    changes += [
+        (path_from(root, cwd / edit.path), *_texts(guard, cwd / edit.path, edit))
+        for edit in call.edits
+        if _has_allowing_comment(edit.new)
+    ]
+    for name, before, after in changes:
+        known = _hidden(guard, name, before)
+        for mark, finding in _hidden(guard, name, after).items():
+            if mark not in known:
+                place = f"{name}:{finding.line}" if name else "the command"
+                yield question(f"allows a finding of {finding.rule} by a comment ({place})")
+
+
+def _has_allowing_comment(text: str) -> bool:
+    return any(comment in text for comment in ALLOW_COMMENTS)
+
+
+def _hidden(guard: Guard, name: str, text: str) -> dict[str, Finding]:
+    def found(text: str) -> dict[str, Finding]:
+        findings = guard.scan_file(name, text.encode(errors="replace")).findings
+        return {each.fingerprint: each for each in findings if each.action == "block"}
+
+    shown = found(text)
+    for comment in ALLOW_COMMENTS:
+        text = text.replace(comment, "")
+    return {mark: finding for mark, finding in found(text).items() if mark not in shown}
 
 
 def scan_tool_call(guard: Guard, root: Path | None, cwd: Path, call: ToolCall) -> Report:
@@ -70,6 +142,13 @@ def _name_findings(guard: Guard, root: Path | None, file: Path) -> list[Finding]
 def _scan_edit(guard: Guard, root: Path | None, file: Path, edit: Edit) -> Report:
     """Scans the file as it would be after the edit, and reports only what the edit adds."""
     name = path_from(root, file)
+    before, after = _texts(guard, file, edit)
+    earlier = (guard.inspect(name, text.encode(errors="replace")) for text in [before] if text)
+    return guard.inspect(name, after.encode(errors="replace")).report(earlier)
+
+
+def _texts(guard: Guard, file: Path, edit: Edit) -> tuple[str, str]:
+    """The file before the edit, and after it."""
     before = text_to_scan(_content(guard, file)) or ""
     after = edit.new
     if edit.old is not None:
@@ -78,8 +157,7 @@ def _scan_edit(guard: Guard, root: Path | None, file: Path, edit: Edit) -> Repor
             after = before.replace(edit.old, edit.new)
         else:
             before += f"\n{edit.old}"
-    earlier = (guard.inspect(name, text.encode(errors="replace")) for text in [before] if text)
-    return guard.inspect(name, after.encode(errors="replace")).report(earlier)
+    return before, after
 
 
 def _content(guard: Guard, file: Path) -> bytes:

@@ -11,6 +11,8 @@ CREDENTIAL_URL = "credential-url"
 SENSITIVE_FILE = "sensitive-file-protection"
 DESTRUCTIVE_COMMAND = "destructive-command"
 BUILT_IN_RULES = (SECRET_DETECTION, CREDENTIAL_URL, SENSITIVE_FILE, DESTRUCTIVE_COMMAND)
+# No setting or allowance changes this one, and its action is `ask`.
+SELF_PROTECTION = "self-protection"
 
 FINGERPRINT_LENGTH = 12
 _GUESSABLE_LENGTH = 24
@@ -43,10 +45,9 @@ class Report(NamedTuple):
 
     @property
     def verdict(self) -> str:
-        """`block`, `warn` or `allow`: the strictest action among the findings."""
-        if any(finding.action == "block" for finding in self.findings):
-            return "block"
-        return "warn" if self.findings else "allow"
+        """`block`, `ask`, `warn` or `allow`: the strictest action among the findings."""
+        actions = {finding.action for finding in self.findings}
+        return next((each for each in ("block", "ask", "warn") if each in actions), "allow")
 
 
 class Secret(NamedTuple):
@@ -57,6 +58,11 @@ class Secret(NamedTuple):
     rule: str
     kind: str
     message: str
+
+
+def question(weakening: str) -> Finding:
+    """The finding for a tool call that weakens the guard. It cannot be allowed in advance."""
+    return Finding(SELF_PROTECTION, "ask", "", 1, f"This {weakening}.", fingerprint="")
 
 
 def fingerprint(*parts: str) -> str:

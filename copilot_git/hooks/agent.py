@@ -22,6 +22,7 @@ _EVENTS = {
 }
 # For a denial that cannot be printed. Hosts stop the tool call on this exit code.
 _REFUSED = 2
+_CANNOT_ASK = "This host cannot ask, so it is refused. Ask the user to make the change themselves."
 _CUT = "\n[copilot-git left out the rest, to keep within the host's limit]"
 
 
@@ -43,7 +44,7 @@ def _options(arguments: Sequence[str]) -> dict[str, str]:
 
 
 def _reply(data: bytes, options: Mapping[str, str]) -> tuple[object, str] | None:
-    """The reply in the host's format, and the denial that it carries, if any."""
+    """The reply in the host's format, and its reason to stop the tool, if any."""
     try:
         payload = json.loads(data)
     except ValueError:
@@ -59,8 +60,10 @@ def _reply(data: bytes, options: Mapping[str, str]) -> tuple[object, str] | None
     answer = import_module(f"copilot_git.hooks.{_EVENTS[event.name]}").answer(event)
     if not answer or not any(answer):
         return None
+    if answer.question and not host.can_ask:
+        answer = Answer(denial=f"{answer.question} {_CANNOT_ASK}", notice=answer.notice)
     bounded = Answer(*(_bounded(printable(text), host.longest_text) for text in answer))
-    return host.write_reply(event, bounded), bounded.denial
+    return host.write_reply(event, bounded), bounded.denial or bounded.question
 
 
 def _bounded(text: str, most_units: int) -> str:

@@ -13,6 +13,7 @@ from copilot_git.hosts.events import Answer, Event
 from copilot_git.store import secrets
 
 _REMEDY = "Do it another way. If it is really needed, ask the user; do not allow it yourself."
+_QUESTION = "copilot-git: this call weakens the guard, so it needs the user's consent."
 
 
 def answer(event: Event) -> Answer:
@@ -35,12 +36,20 @@ def _learned(event: Event) -> str:
 def judge(cwd: Path, call: ToolCall, *, saves: bool) -> tuple[Report, str, str]:
     """The findings, what to tell the model of a save, and what to tell the user."""
     try:
-        return *judge_tool_call(*guard_for(cwd), cwd, call, saves=saves), ""
+        return *judge_tool_call(*guard_for(cwd), cwd, call, _unlearned, saves=saves), ""
     except Invalid as error:
         # Refusing everything would also refuse the edit that mends the settings.
         notice = f"copilot-git: the guard uses its defaults until this is mended: {error}"
         root = repositories.require(cwd).root
-        return *judge_tool_call(Guard(), root, cwd, call, saves=saves), notice
+        return *judge_tool_call(Guard(), root, cwd, call, _unlearned, saves=saves), notice
+
+
+def _unlearned(folder: Path, reference: str | None) -> list[Path]:
+    from copilot_git.reflect.learn import paths_to_undo
+    from copilot_git.store.store import Store
+
+    with Store.open(folder) as store:
+        return [store.repository.root / path for path in paths_to_undo(store, reference)]
 
 
 def _guarded(event: Event, call: ToolCall) -> Answer:
@@ -49,7 +58,9 @@ def _guarded(event: Event, call: ToolCall) -> Answer:
         places = [(secrets.place_of(finding, "the command"), finding) for finding in blocking]
         refusal = secrets.refusal(places, "copilot-git stopped this tool call", _REMEDY)
         return Answer(denial=str(refusal), notice=notice)
-    warnings = [finding.message for finding in report.findings]
+    asked = [finding.message for finding in report.findings if finding.action == "ask"]
+    question = " ".join([_QUESTION, *asked]) if asked else ""
+    warnings = [finding.message for finding in report.findings if finding.action == "warn"]
     warnings += [secrets.skipped_notice(report.skipped)] if report.skipped else []
     context = "\n".join([*(f"copilot-git warns: {warning}" for warning in warnings), saved])
-    return Answer(context=context.strip(), notice=notice)
+    return Answer(context=context.strip(), notice=notice, question=question)

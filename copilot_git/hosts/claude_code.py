@@ -42,6 +42,7 @@ class ClaudeCode(Host):
     hooks_template = "claude-settings.json"
     private_hooks_file = _LOCAL_SETTINGS
     runs_equal_hooks_once = True
+    can_ask = True
     checked_settings = (_PROJECT_SERVERS, _SETTINGS, _LOCAL_SETTINGS)
 
     def agent_keys(self, agent: "Agent", *, preload_skills: bool) -> Mapping[str, Any]:
@@ -161,8 +162,8 @@ def added_context(answer: Answer) -> dict[str, str]:
 
 def _decision(answer: Answer) -> dict[str, str]:
     """Never says "allow", which would skip the user's own permission prompt."""
-    denial = {"permissionDecision": "deny", "permissionDecisionReason": answer.denial}
-    return denial if answer.denial else {}
+    decision, reason = ("deny", answer.denial) if answer.denial else ("ask", answer.question)
+    return {"permissionDecision": decision, "permissionDecisionReason": reason} if reason else {}
 
 
 def _names_us(setting: object) -> bool:

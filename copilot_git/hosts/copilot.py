@@ -63,6 +63,7 @@ class Copilot(Host):
 
     hooks_file = "hooks/copilot-git.json"
     hooks_template = "copilot-hooks.json"
+    can_ask = True
 
     def borrowed(self, scope: "Scope", installed: Collection[str]) -> Collection[Part]:
         if scope.is_global or CLAUDE_CODE.name not in installed:

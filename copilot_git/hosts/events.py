@@ -28,11 +28,15 @@ class Event(NamedTuple):
 
 
 class Answer(NamedTuple):
-    """`denial` stops the tool, `context` goes to the model, and `notice` to the person."""
+    """`denial` stops the tool, `context` goes to the model, and `notice` to the person.
+
+    `question` is why the person must agree before the tool runs.
+    """
 
     denial: str = ""
     context: str = ""
     notice: str = ""
+    question: str = ""
 
 
 def text(fields: Mapping[str, Any], *keys: str) -> str:

@@ -151,6 +151,8 @@ class Host(ABC):
 
     # In UTF-16 units. Claude Code, the strictest that we know, cuts a text of 10,000 to a preview.
     longest_text = 9_500
+    # Whether a reply can have it ask the user. Codex and Cursor would run the tool instead.
+    can_ask = False
 
     @abstractmethod
     def read_event(self, payload: Mapping[str, Any], name: str) -> Event:

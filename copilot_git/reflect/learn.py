@@ -163,6 +163,15 @@ def undo(store: Store, reference: str | None = None, *, commit: bool = True) -> 
         return Undone(rules, paths, commit_paths(store, message, paths) if commit else None)
 
 
+def paths_to_undo(store: Store, reference: str | None) -> list[str]:
+    """The records that `undo` would remove."""
+    if reference and _names_pattern(store, reference):
+        return [store.records.get(PATTERN, reference).path]
+    applied = [each for each in queue.every_correction(store) if each.status == APPLIED]
+    undone = [_applied(store, reference)] if reference else _latest(store, applied)
+    return [path for correction in undone for path in correction.written]
+
+
 def _names_pattern(store: Store, reference: str) -> bool:
     return reference.upper().startswith("PAT-") or bool(store.records.find(PATTERN, reference))
 

@@ -60,6 +60,8 @@ def place_of(finding: Finding, without_path: str) -> str:
 
 def describe_finding(place: str, finding: Finding) -> str:
     advice = f"if it is harmless: {allow_command(finding)}"
+    if finding.action == "ask":
+        advice = "only the user can agree to this"
     return f"{place}: {finding.message} [{finding.rule}]\n  {advice}"
 
 

@@ -5,7 +5,7 @@ from tests.projects import Project
 OF_EDITS = [
     *("git reset --hard", "git reset --hard HEAD", "git checkout .", "git checkout -- ."),
     *("git checkout HEAD -- src/", "git restore .", "git restore -SW :/", "git checkout -f"),
-    *("git checkout -f main", "git switch --discard-changes main", "git rm -rf ."),
+    *("git checkout -f main", "git switch --discard-changes main", "cd src; git rm -rf ."),
     *("git read-tree --reset -u HEAD", "git checkout-index -fa", "git restore '*.py'"),
     *("git -C src reset --hard", "cd src && git restore .", 'git restore "$PWD"/'),
     *("git status -sb; git fetch -q 2>&1 && git reset --hard", "bash -c 'git reset --hard'"),

@@ -52,6 +52,15 @@ def hosts(project):
     )
 
 
+def test_rules_that_are_off_are_named(project):
+    actions = "{credential-url: off, secret-detection: warn}"
+    rules = "[{id: no-deploy, pattern: deploy, action: off}]"
+    project.write(".copilot/config.yml", f"guard: {{actions: {actions}, rules: {rules}}}\n")
+    check = doctor(project, "--no-model", code=1)["guard rules"]
+    assert check["status"] == "warn"
+    assert check["message"] == "off: credential-url, no-deploy; only warning: secret-detection"
+
+
 def test_a_sound_install_passes_and_nothing_of_the_users_runs_or_changes(
     project, tmp_path, monkeypatch
 ):

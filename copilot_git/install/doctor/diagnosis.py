@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from copilot_git.errors import CopilotError, NoStore
+from copilot_git.errors import CopilotError, Invalid, NoStore
 from copilot_git.git import repository as repositories
 from copilot_git.git.repository import Repository
+from copilot_git.guard.settings import read_settings
 from copilot_git.hosts import all_hosts
 from copilot_git.hosts.scope import global_scope, project_scope
 from copilot_git.install.doctor import host_checks, machine, trials
@@ -19,6 +20,8 @@ from copilot_git.search.model_status import fetch_chosen_model, model_status
 from copilot_git.store import visibility
 from copilot_git.store.kinds import STORE_FOLDER
 from copilot_git.store.lint import lint_worktree
+from copilot_git.store.settings import CONFIG_PATH, team_settings
+from copilot_git.store.sources import WorkTree
 
 
 @dataclass(frozen=True)
@@ -101,6 +104,7 @@ def _check_repository(
 ) -> Iterator[Outcome]:
     try:
         yield _check_store(repository)
+        yield from _check_rules(repository)
     except NoStore:
         missing = Check("store", "warn", "this repository has none", "run `tc install`")
         # `--fix` makes a store only if the hosts' files are installed, and so need one.
@@ -113,6 +117,24 @@ def _check_repository(
         yield trials.check_git_hooks(repository)
     except (CopilotError, OSError) as error:
         yield Check("git hooks", "fail", f"they could not be tried: {error}")
+
+
+def _check_rules(repository: Repository) -> Iterator[Check]:
+    try:
+        section = team_settings(WorkTree(repository.root)).section("guard")
+        actions = read_settings(section).actions
+    except Invalid:
+        return  # the store's check has named the fault
+    lowered = [
+        f"{label}: {', '.join(rules)}"
+        for action, label in (("off", "off"), ("warn", "only warning"))
+        if (rules := [rule for rule in actions if actions[rule] == action])
+    ]
+    message = "; ".join(lowered) or "every rule blocks"
+    if "off" in actions.values():
+        yield Check("guard rules", "warn", message, f"if that is not meant, edit {CONFIG_PATH}")
+    else:
+        yield Check("guard rules", "ok", message)
 
 
 def _check_store(repository: Repository) -> Check:
