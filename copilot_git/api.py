@@ -9,7 +9,7 @@ from pathlib import Path, PurePath
 from typing import Concatenate, ParamSpec, TypeVar
 
 from copilot_git.errors import Invalid
-from copilot_git.initiatives import initiatives
+from copilot_git.initiatives import initiatives, sessions
 from copilot_git.memory import memories
 from copilot_git.memory.search import search_records
 from copilot_git.memory.sharing import share_memory
@@ -94,6 +94,7 @@ class Project:
     store_work_product = _method(work_products.store_work_product)
     get_work_product = _method(work_products.get_work_product)
     get_initiative = _method(initiatives.get_initiative)
+    list_sessions = _method(sessions.list_sessions)
     store_memory = _method(memories.store_memory)
     get_memory = _method(memories.get_memory)
     list_memories = _method(memories.list_memories)

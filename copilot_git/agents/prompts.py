@@ -17,6 +17,8 @@ from copilot_git.agents.definitions import (
 from copilot_git.agents.extensions.extension import OPTIONAL
 from copilot_git.agents.extensions.resolution import APPLIED, Extension, list_extensions
 from copilot_git.agents.task_context import TaskContext, task_context
+from copilot_git.brief.briefs import pins
+from copilot_git.brief.budget import fit
 from copilot_git.errors import CopilotError
 from copilot_git.knowledge.manifest import OVERRIDE
 from copilot_git.markdown.fences import with_fences_closed
@@ -31,6 +33,7 @@ from copilot_git.terminal import printable
 
 _CHANGED = "Your instructions have changed since they were installed. Follow these instead."
 _MOST_MATCHED = 3
+_PIN_TOKENS = 1000
 # With the task's context, this stays under the 30,000 characters that hosts show of a command.
 _MATCHED_CHARACTERS = 12_000
 
@@ -116,6 +119,8 @@ def _learned(store: Store, agent: Definition, skills: tuple[str, ...]) -> str:
 def _with_task(
     store: Store, agent: Definition, parts: list[str], skills: list[str], task: str | None
 ) -> RenderedAgent:
+    if pinned := pins(store):
+        parts = [*parts, f"## Pinned Memories\n{fit(pinned, [], _PIN_TOKENS, []).text}"]
     if task is None:
         return _rendered(agent, parts, skills, [], None)
     context = task_context(store, task)

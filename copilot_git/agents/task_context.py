@@ -7,12 +7,11 @@ from typing import NamedTuple
 
 from copilot_git.brief.budget import Line, Section, Sections, fit
 from copilot_git.brief.memory_sections import Recollection
-from copilot_git.git.repository import Repository
-from copilot_git.git.run import git, nul_split
-from copilot_git.git.status import status
+from copilot_git.git.branch import branch_changes
 from copilot_git.markdown.fences import marked_lines
 from copilot_git.markdown.sections import split_sections
 from copilot_git.memory.membership import memories_of
+from copilot_git.memory.scopes import Scoped, in_recall, scopes
 from copilot_git.search.records import search
 from copilot_git.store.current_initiative import current_initiative
 from copilot_git.store.kinds import INITIATIVE, MEMORY, PRD, STORE_FOLDER, TASK, WORK_PRODUCT
@@ -23,7 +22,6 @@ from copilot_git.tasks.board import Board
 _BUDGET = 3000
 _SEARCHED, _NEWEST = 3, 5
 _QUERY_CHARACTERS = 2000
-_WORDS = {"A": "added", "?": "added", "D": "deleted"}
 _BULLET = re.compile(r"(?:[-*+]|\d{1,3}[.)])[ \t]+")
 _NOTHING = re.compile(r"(?i)\W*(?:none|n/a|nothing)?\W*")
 _TABLE_RULE = re.compile(r"[\s|:-]+")
@@ -46,8 +44,11 @@ def task_context(store: Store, reference: str) -> TaskContext:
     prd, parent = records.find(PRD, task["prd"]), records.find(TASK, task["parent"])
     products = _work_products(store, task, parent)
     written = [each for each in (task, *products, parent, prd) if each]
-    planned, changed = _listed_in_metadata(task, "files"), _changed_files(store.repository)
-    remembered = Recollection(store, _memories(store, task, prd, summary))
+    planned, on_branch = _listed_in_metadata(task, "files"), branch_changes(store.repository).files
+    changed = {
+        path: state for path, state in on_branch.items() if not path.startswith(f"{STORE_FOLDER}/")
+    }
+    remembered = Recollection(_memories(store, task, prd, summary))
     log, listing = f"tc log --task {task.id}", f"tc wp list --task {task.id}"
     files = [Line("-", path, f"({state})") for path, state in changed.items()]
     sections: Sections = [
@@ -140,42 +141,30 @@ def _series(record: Record) -> tuple[str, ...]:
     return (record.path,)
 
 
-def _memories(store: Store, task: Record, prd: Record | None, query: str) -> list[Record]:
-    """The decisions and lessons that a search for the task finds, then its initiative's newest."""
+def _memories(store: Store, task: Record, prd: Record | None, query: str) -> list[Scoped]:
+    """The decisions and lessons that a search for the task finds, then its initiative's newest.
+
+    Pinned ones are left out, since an agent gets those with or without a task.
+    """
     records = store.records
     link = task["initiative"] or (prd["initiative"] if prd else None)
     initiative = records.find(INITIATIVE, link) or current_initiative(store)
     own = memories_of(store, initiative) if initiative else []
-    found: list[Record] = []
+    stores = dict(scopes(store))
+    personal = [each for each in stores.values() if each is not store]
+    found: list[Scoped] = []
     for type in ("decision", "lesson"):
         # Without any, the search index need not be loaded.
-        if next(records.select(MEMORY, {"type": type}), None):
-            hits = search(store, query, kinds=[MEMORY.name], types=[type], limit=_SEARCHED)
-            found += filter(None, (records.at_path(MEMORY, hit.path) for hit in hits))
-            found += [memory for memory in reversed(own) if memory["type"] == type][:_NEWEST]
-    return list({memory.path: memory for memory in found}.values())
-
-
-def _changed_files(repository: Repository) -> dict[str, str]:
-    """Each path outside the store, as added, modified or deleted since the default branch."""
-    root, changes = repository.root, {}
-    defaults = repository.default_refs()
-    base = git(root, "merge-base", "HEAD", *defaults, ok=(0, 1, 128)) if defaults else ""
-    if base:
-        options = ("-r", "-z", "--name-status", "--no-renames")
-        fields = nul_split(git(root, "diff-tree", *options, base, "HEAD", "--"))
-        changes = dict(zip(fields[1::2], fields[::2], strict=True))
-    # `git diff` would rewrite the user's index.
-    for entry in status(root):
-        if entry.is_deleted:
-            changes[entry.path] = "D"
-        elif not entry.is_folder and changes.get(entry.path) != "A":
-            changes[entry.path] = entry.state.strip()[0]
-    return {
-        path: _WORDS.get(state, "modified")
-        for path, state in sorted(changes.items())
-        if not path.startswith(f"{STORE_FOLDER}/")
-    }
+        if any(next(each.records.select(MEMORY, {"type": type}), None) for each in stores.values()):
+            for hit in search(
+                store, query, kinds=[MEMORY.name], types=[type], limit=_SEARCHED, personal=personal
+            ):
+                if record := stores[hit.scope].records.at_path(MEMORY, hit.path):
+                    found.append(Scoped(stores[hit.scope], record))
+            newest = [memory for memory in reversed(own) if memory["type"] == type][:_NEWEST]
+            found += in_recall(store, newest)
+    distinct = {(each.store, each.record.path): each for each in found}
+    return [each for each in distinct.values() if not each.record["pinned"]]
 
 
 def statements(record: Record, noun: str) -> list[str]:

@@ -10,8 +10,11 @@ from copilot_git.errors import Invalid
 from copilot_git.git.repository import Repository
 from copilot_git.initiatives.checkpoints import Standing, standing
 from copilot_git.memory.membership import memories_of
+from copilot_git.memory.pins import pinned_memories
+from copilot_git.memory.scopes import in_recall, memories_in_recall
 from copilot_git.store.current_initiative import current_initiative, find_initiative
-from copilot_git.store.kinds import INITIATIVE, MEMORY, STREAM
+from copilot_git.store.kinds import INITIATIVE, STREAM
+from copilot_git.store.record import Record
 from copilot_git.store.store import Store
 from copilot_git.tasks.board import Board
 
@@ -31,12 +34,8 @@ def resume(
     *,
     mode: str | None = None,
     budget: int | None = None,
-    most_tasks: int | None = None,
 ) -> Brief:
-    """Paused work first. A budget without a mode is filled with everything, in order of value.
-
-    `most_tasks` shortens the lists of started and ready tasks, to leave room for memories.
-    """
+    """Paused work first. A budget without a mode is filled with everything, in order of value."""
     limit = _limit(mode, budget)
     chosen = store.records.get(STREAM, stream) if stream else None
     initiative = store.records.find(INITIATIVE, chosen["initiative"]) if chosen else None
@@ -51,21 +50,21 @@ def resume(
     work: Sections = []
     if chosen or not initiative or not _is_lean(mode, budget):
         work += [work_sections.under_way(board, chosen), work_sections.ready(board, chosen)]
-    for section in work:
-        section.most = most_tasks
     others: Sections = [work_sections.goal(initiative)]
-    if not _is_lean(mode, budget):
+    if _is_lean(mode, budget):
+        promised += [work_sections.summary(now), *pins(store)]
+    else:
         # The lean brief is asked for most often, and should not load all this.
         from copilot_git.brief.memory_sections import Recollection, patterns
 
-        memories = Recollection(store, store.records.select(MEMORY, newest_first=True))
+        memories = Recollection(memories_in_recall(store))
+        promised.append(memories.pinned())
         work.append(memories.about_changed_files())
         promised += [patterns(store), memories.of_type("lesson")]
         # The full brief promises these too; a budget goes to the work first.
         (promised if mode == "full" else work).extend(_context(memories, now))
         others += [*work_sections.progress(now), memories.the_rest()]
-    notes = [_NO_HOOKS] * (not _has_hooks(store.repository)) + [_NO_INITIATIVE] * (not initiative)
-    return fit(promised, work + others, limit, notes)
+    return fit(promised, work + others, limit, notes_on(store, initiative))
 
 
 def initiative_brief(
@@ -75,18 +74,35 @@ def initiative_brief(
     mode: str | None = None,
     budget: int | None = None,
 ) -> Brief:
-    """The named initiative, or the current one, with its own memories alone."""
+    """The named initiative, or the current one, with its own memories and the pins."""
     limit, initiative = _limit(mode, budget), find_initiative(store, reference)
     now = standing(store, initiative)
     promised: Sections = [work_sections.essentials(initiative, now)]
     others: Sections = [work_sections.goal(initiative)]
-    if not _is_lean(mode, budget):
+    if _is_lean(mode, budget):
+        promised += [work_sections.summary(now), *pins(store)]
+    else:
         from copilot_git.brief.memory_sections import Recollection
 
-        memories = Recollection(store, reversed(memories_of(store, initiative)))
-        promised += [memories.of_type("lesson"), *_context(memories, now)]
+        own = (each for each in reversed(memories_of(store, initiative)) if not each["pinned"])
+        memories = Recollection(in_recall(store, own))
+        promised += [*pins(store), memories.of_type("lesson"), *_context(memories, now)]
         others += work_sections.progress(now)
     return fit(promised, others, limit, [] if _has_hooks(store.repository) else [_NO_HOOKS])
+
+
+def pins(store: Store) -> Sections:
+    """Their section, or none. Most stores have no pin, and then need not load what shows one."""
+    if not (pinned := pinned_memories(store)):
+        return []
+    from copilot_git.brief.memory_sections import Recollection
+
+    return [Recollection(pinned).pinned()]
+
+
+def notes_on(store: Store, initiative: Record | None) -> list[str]:
+    """What is not set up."""
+    return [_NO_HOOKS] * (not _has_hooks(store.repository)) + [_NO_INITIATIVE] * (not initiative)
 
 
 def _context(memories: "Recollection", now: Standing) -> Sections:

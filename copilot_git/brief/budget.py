@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, NamedTuple, TypeVar
 
+from copilot_git.results import DETAIL
 from copilot_git.terminal import printable
 from copilot_git.text.tokens import estimate_tokens, shortened
 
@@ -24,11 +25,15 @@ _TAG = f"(?i)[<＜﹤](?={_GAP}[/／]?{_GAP}{_GAP.join('recalled')})"
 
 
 class Line(NamedTuple):
-    """Only `text` is ever shortened, so an id or a stale mark is never lost."""
+    """Only `text` is ever shortened, so an id or a stale mark is never lost.
+
+    `record` is the id of the memory or pattern whose text it is.
+    """
 
     before: str
     text: str
     after: str = ""
+    record: str = ""
 
     @property
     def overhead(self) -> int:
@@ -40,7 +45,7 @@ class Section(Generic[_Entry]):
     """`line` is called only for the entries that may be shown. `command` lists them all.
 
     A section with no heading is a run of essential lines, which the first round takes whole.
-    No more than `most` are shown, whatever the room.
+    No more than `most` are shown, whatever the room. `is_roomy` allows texts twice as long.
     """
 
     noun: str
@@ -49,6 +54,7 @@ class Section(Generic[_Entry]):
     entries: Sequence[_Entry]
     line: Callable[[_Entry], Line]
     most: int | None = None
+    is_roomy: bool = False
     shown: list[str] = field(default_factory=list)
 
     @property
@@ -69,12 +75,13 @@ Sections = list[Section[Any]]
 
 @dataclass(frozen=True)
 class Brief:
-    """`omitted` counts, by kind, what did not fit."""
+    """`omitted` counts, by kind, what did not fit. `told` has the ids of records shown whole."""
 
     text: str
     tokens: int
     budget: int
     omitted: dict[str, int]
+    told: list[str] = field(metadata=DETAIL)
 
 
 def fit(promised: Sections, others: Sections, budget: int, notes: Sequence[str]) -> Brief:
@@ -91,7 +98,7 @@ def fit(promised: Sections, others: Sections, budget: int, notes: Sequence[str])
                 break
     text = page.text()
     omitted = {section.noun: section.omitted for section in page.sections if section.omitted}
-    return Brief(text, estimate_tokens(text), budget, omitted)
+    return Brief(text, estimate_tokens(text), budget, omitted, page.told)
 
 
 class _Page:
@@ -99,6 +106,7 @@ class _Page:
         self, promised: Sections, others: Sections, budget: int, notes: Sequence[str]
     ) -> None:
         self.sections = promised + others
+        self.told: list[str] = []
         self._promised = len(promised)
         self._budget = budget
         self._notes = notes
@@ -132,15 +140,19 @@ class _Page:
         heading = 0 if place else estimate_tokens(section.heading)
         section.shown.append("")
         room = self._budget - self._used - heading - estimate_tokens("\n".join(self._omissions()))
-        allowed = max(_USUAL_TEXT, self._budget // 8) * (1 if section.heading else 2)
+        allowed = max(_USUAL_TEXT, self._budget // 8)
+        allowed *= 2 if section.is_roomy or not section.heading else 1
         if place < section.leading:
             # These are worth having even in part.
             allowed = min(allowed, max(self._share(room - line.overhead), _SHORTEST_TEXT))
-        text = " ".join(filter(None, (line.before, shortened(line.text, allowed), line.after)))
+        said = shortened(line.text, allowed)
+        text = " ".join(filter(None, (line.before, said, line.after)))
         if estimate_tokens(text) > room:
             section.shown.pop()
             return False
         section.shown[-1] = text
+        if line.record and said == line.text:
+            self.told.append(line.record)
         self._used += heading + estimate_tokens(text)
         return True
 

@@ -1,31 +1,39 @@
 """The parts of a brief that recall what was learned."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
+from copilot_git import globs
 from copilot_git.brief.budget import Line, Section
+from copilot_git.memory.citations import globs_of
+from copilot_git.memory.scopes import Scoped
 from copilot_git.memory.staleness import Staleness
 from copilot_git.memory.view import content_of
-from copilot_git.patterns.pattern import (
-    pattern_of,
-    pattern_records,
-    ranked,
-)
-from copilot_git.store.kinds import PATTERN
+from copilot_git.patterns.pattern import pattern_of, pattern_records, ranked
+from copilot_git.store.kinds import PATTERN, STORE_FOLDER
+from copilot_git.store.places import TEAM
 from copilot_git.store.record import Record
 from copilot_git.store.store import Store
-from copilot_git.store.successors import superseded
 from copilot_git.text.tokens import shortened
+
+HOW_TO_USE = (
+    "Learned patterns are conventions that the team has approved: keep to those that apply, "
+    "unless the user asks otherwise."
+)
 
 _NEWEST_LESSONS = 3
 _REASON_TOKENS = 16
+_ABOUT_A_FILE = "tc memory list --for FILE"
 
 
-def patterns(store: Store, targets: Sequence[str] = ()) -> Section[Record]:
+def patterns(
+    store: Store, targets: Sequence[str] = (), *, with_ids: bool = False
+) -> Section[Record]:
     """All of them, or with `targets` only theirs, in that order."""
 
     def line(record: Record) -> Line:
         target = "" if record["target"] == "project" else f"({record['target']}) "
-        return Line("-", target + pattern_of(record).text)
+        text = target + pattern_of(record).text
+        return Line(f"- {record.id}" if with_ids else "-", text, record=record.id)
 
     groups = [pattern_records(store, target) for target in targets]
     found = [
@@ -39,36 +47,69 @@ def patterns(store: Store, targets: Sequence[str] = ()) -> Section[Record]:
 class Recollection:
     """Shares out memories, given newest first, so that each is in one section."""
 
-    def __init__(self, store: Store, memories: Iterable[Record]) -> None:
-        hidden = superseded(store.records)
-        self._left = [each for each in memories if each.path not in hidden]
-        self._staleness = Staleness(store, self._left)
+    def __init__(self, memories: Iterable[Scoped]) -> None:
+        self._left = list(memories)
+        self._staleness = {
+            store: Staleness(store, (each.record for each in self._left if each.store is store))
+            for store in {each.store for each in self._left}
+        }
 
-    def about_changed_files(self) -> Section[Record]:
-        """Ask this first. The newest lessons are left to their own section, which ranks higher."""
-        newest = [each for each in self._left if each["type"] == "lesson"][:_NEWEST_LESSONS]
-        citing = [each for each in self._left if each["cites"] and each not in newest]
-        changed = self._staleness.files.uncommitted if citing else {}
-        found = [each for each in citing if not self._staleness.paths(each).isdisjoint(changed)]
-        command = "tc memory list --for FILE"
-        return self._take("changed-file memories", "About the changed files:", command, found)
+    def pinned(self) -> Section[Scoped]:
+        """Ask this first."""
+        found = [each for each in self._left if each.record["pinned"]]
+        section = self._take("pinned memories", "Pinned:", "tc memory list --pinned", found)
+        section.is_roomy = True
+        return section
 
-    def of_type(self, type: str) -> Section[Record]:
-        found = [each for each in self._left if each["type"] == type]
+    def about_changed_files(self) -> Section[Scoped]:
+        """The newest lessons are left to their own section, which ranks higher. Ask that later."""
+        newest = [each for each in self._left if each.record["type"] == "lesson"][:_NEWEST_LESSONS]
+        citing = [each for each in self._left if each.record["cites"] and each not in newest]
+        changed = self._staleness[citing[0].store].files.uncommitted if citing else {}
+        found = [each for each in citing if self._cites(each, changed)]
+        return self._take("changed-file memories", "About the changed files:", _ABOUT_A_FILE, found)
+
+    def about_this_branch(self) -> Section[Scoped]:
+        """Those that cite a file it changed, then those it added, then those whose globs match."""
+        found: list[Scoped] = []
+        if self._left:
+            from copilot_git.git.branch import branch_changes
+
+            files, is_default = branch_changes(self._left[0].store.repository)
+            code = {path for path in files if not path.startswith(f"{STORE_FOLDER}/")}
+            found += (each for each in self._left if code and self._cites(each, code))
+            found += (
+                each
+                for each in ([] if is_default else self._left)
+                if each.store.scope == TEAM and files.get(each.record.path) == "added"
+            )
+            applied = {glob for each in self._left for glob in globs_of(each.record)}
+            met = {glob for glob in applied if any(globs.matches([glob], path) for path in code)}
+            found += (each for each in self._left if met.intersection(globs_of(each.record)))
+        found = list(dict.fromkeys(found))
+        return self._take("branch memories", "About this branch:", _ABOUT_A_FILE, found)
+
+    def of_type(self, type: str) -> Section[Scoped]:
+        found = [each for each in self._left if each.record["type"] == type]
         return self._take(f"{type}s", f"{type.title()}s:", f"tc memory list --type {type}", found)
 
-    def the_rest(self) -> Section[Record]:
+    def the_rest(self) -> Section[Scoped]:
         return self._take("other memories", "Other memories:", "tc memory list", self._left)
 
-    def _take(self, noun: str, heading: str, command: str, found: list[Record]) -> Section[Record]:
+    def _cites(self, memory: Scoped, paths: Collection[str]) -> bool:
+        return any(path in paths for path in self._staleness[memory.store].paths(memory.record))
+
+    def _take(self, noun: str, heading: str, command: str, found: list[Scoped]) -> Section[Scoped]:
         taken = set(found)
         self._left = [each for each in self._left if each not in taken]
         return Section(noun, heading, command, found, self._line)
 
-    def _line(self, memory: Record) -> Line:
-        reason = shortened(self._staleness.reason(memory), _REASON_TOKENS)
+    def _line(self, scoped: Scoped) -> Line:
+        store, memory = scoped
+        reason = shortened(self._staleness[store].reason(memory), _REASON_TOKENS)
         text = content_of(memory)
         # A title of its own may be the subject that the text leaves unsaid.
         if memory.title.rstrip("…") not in " ".join(text[:1000].split()):
             text = f"{memory.title}: {text}"
-        return Line(f"- {memory.id}", text, reason and f"[stale: {reason}]")
+        scope = "" if store.scope == TEAM else f" ({store.scope})"
+        return Line(f"- {memory.id}{scope}", text, reason and f"[stale: {reason}]", memory.id)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from copilot_git.brief.budget import Line, Section, Sections
 from copilot_git.initiatives.automatic_checkpoints import automatic_checkpoint
-from copilot_git.initiatives.checkpoints import Standing
+from copilot_git.initiatives.checkpoints import NO_REASON, Standing
 from copilot_git.store import times
 from copilot_git.store.current_initiative import is_active
 from copilot_git.store.kinds import CHECKPOINT, INITIATIVE, TASK
@@ -28,11 +28,13 @@ def paused(board: Board, stream: Record | None) -> Section[Line]:
     reasons = [_reason(board.store, task) for task in tasks]
     brief_reasons = [shortened(reason, _REASON_TOKENS) for reason in reasons]
     lines = [
-        Line(f"- {task.id}", task.title, reason and f"({reason})")
+        Line(f"- {task.id}", task.title, "" if reason in ("", NO_REASON) else f"({reason})")
         for task, reason in zip(tasks, brief_reasons, strict=True)
     ]
     for reason, saved in [] if stream else _pauses(board.store):
-        if reason not in brief_reasons and not _is_taken_up(board.store, reason, saved):
+        if reason not in (NO_REASON, *brief_reasons) and not _is_taken_up(
+            board.store, reason, saved
+        ):
             lines.append(Line("-", reason, f"({saved[:10]})"))
     return Section("paused items", "Paused:", "tc task list --status paused", lines, Line._make)
 
@@ -136,7 +138,9 @@ def goal(initiative: Record | None) -> Section[str]:
 def summary(standing: Standing) -> Section[str]:
     """By paragraph, so that a long one is cut between thoughts and the rest is counted."""
     paragraphs = [each for each in standing.summary.replace("\r", "").split("\n\n") if each.strip()]
-    return _listed("summary paragraphs", "Last session:", paragraphs)
+    section = _listed("summary paragraphs", "Last session:", paragraphs)
+    section.command, section.is_roomy = "tc session list --limit 1", True
+    return section
 
 
 def key_files(standing: Standing) -> Section[str]:

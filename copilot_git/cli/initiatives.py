@@ -1,4 +1,4 @@
-"""`tc initiative`, `tc pause` and `tc archive`."""
+"""`tc initiative`, `tc session`, `tc pause` and `tc archive`."""
 
 from typing import Any
 
@@ -7,12 +7,14 @@ import click
 from copilot_git.brief.briefs import initiative_brief
 from copilot_git.cli import output
 from copilot_git.cli.command import App, command, group
-from copilot_git.cli.options import Id, OneOf, file_option, text_or_file
+from copilot_git.cli.options import Id, OneOf, file_option, limit_option, text_or_file
 from copilot_git.cli.resume import budget_option, mode_option
-from copilot_git.initiatives import initiatives, pauses
+from copilot_git.initiatives import initiatives, pauses, sessions
 from copilot_git.initiatives.archive import Archiving, archive
+from copilot_git.initiatives.checkpoints import NO_REASON
 from copilot_git.initiatives.initiatives import Initiative
 from copilot_git.store.kinds import INITIATIVE, INITIATIVE_STATUS, PRD
+from copilot_git.store.times import to_seconds
 
 _initiative_id = click.argument("reference", metavar="[ID]", type=Id(INITIATIVE), required=False)
 _goal = click.option("--goal", help="What it should achieve, as Markdown.")
@@ -112,6 +114,30 @@ def _status_of(shown: Initiative) -> str:
     return shown.status if shown.active or shown.status == "COMPLETE" else "archived"
 
 
+@group(examples="tc session list --limit 5")
+def session() -> None:
+    """See what earlier sessions did. Each --summary of `pause` or `initiative` records one."""
+
+
+@session.command("list", history=True, examples="tc session list --initiative INIT-q7x2pv")
+@click.option("--initiative", type=Id(INITIATIVE), help="Only this initiative's.")
+@limit_option()
+def list_sessions(app: App, **given: Any) -> None:
+    """List sessions with their summaries, newest first."""
+
+    def render(found: list[sessions.Session]) -> None:
+        for each in found:
+            started = each.started_at and f"{to_seconds(each.started_at)} UTC"
+            facts = (each.id, started, each.author, each.branch, each.initiative_id)
+            output.line("  ".join(filter(None, facts)), bold=True)
+            for line in each.summary.strip().splitlines():
+                output.line(f"  {line}".rstrip())
+        if not found:
+            output.line('No sessions; `tc pause --summary "..."` records one.')
+
+    app.show(sessions.list_sessions(app.store, **given), render)
+
+
 @command("archive", examples="tc archive\ntc archive INIT-q7x2pv --undo\ntc task list --all")
 @click.argument("reference", metavar="[INITIATIVE]", type=Id(INITIATIVE), required=False)
 @click.option("--undo", is_flag=True, help="Show its tasks and work products again.")
@@ -150,7 +176,8 @@ def pause(
 
     def render(made: pauses.Pause) -> None:
         facts = {"Tasks": made.paused_tasks or "none was claimed here", "Checkpoint": made.path}
-        output.details(f"Paused: {made.reason}", {**facts, "Expires": made.expires[:10]})
+        heading = "Paused" if made.reason == NO_REASON else f"Paused: {made.reason}"
+        output.details(heading, {**facts, "Expires": made.expires[:10]})
         output.line("\nCome back with `tc resume`. To hand the work to a teammate:")
         for number, step in enumerate(made.handoff, 1):
             output.line(f"  {number}. {step}")

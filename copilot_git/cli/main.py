@@ -33,6 +33,7 @@ COMMANDS = {
         "progress": ("activity", "Count tasks by stream and status"),
         "watch": ("watch", "Show a live board"),
         "pause": ("initiatives", "Write a checkpoint, and pause the tasks claimed"),
+        "session": ("initiatives", "See what earlier sessions did"),
         "archive": ("initiatives", "Take a finished initiative's tasks and work products out"),
     },
     "Teach the agents": {

@@ -12,7 +12,7 @@ from copilot_git.store.kinds import STREAM
 mode_option = click.option(
     "--mode",
     type=click.Choice(list(briefs.BUDGETS), case_sensitive=False),
-    help="Lean, the default, is status, focus and next action in 150 tokens; "
+    help="Lean, the default, is status, next action, last summary and pins in 150 tokens; "
     "full adds decisions, lessons and key files in 370.",
 )
 budget_option = click.option(

@@ -3,10 +3,6 @@
 from copilot_git.hooks.place import Place
 from copilot_git.store.patience import Busy
 
-HOW_TO_USE = (
-    "Learned patterns are conventions that the team has approved: keep to those that apply, "
-    "unless the user asks otherwise."
-)
 _TOKENS = 1000
 
 
@@ -20,7 +16,7 @@ def learned_context(place: Place, *targets: str) -> str:
     if not place.has_patterns:
         return ""
     from copilot_git.brief.budget import fit
-    from copilot_git.brief.memory_sections import patterns
+    from copilot_git.brief.memory_sections import HOW_TO_USE, patterns
 
     try:
         with place.open_store() as store:

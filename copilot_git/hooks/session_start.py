@@ -1,21 +1,19 @@
 """Gives the brief when a conversation starts or resumes, and after a compaction."""
 
-from copilot_git.brief.briefs import resume
-from copilot_git.hooks.learned import HOW_TO_USE, learned_context
+from copilot_git.brief.conversations import OPENING_TOKENS, opening_brief
+from copilot_git.hooks.learned import learned_context
 from copilot_git.hooks.place import find_place
 from copilot_git.hosts.events import Answer, Event
+from copilot_git.initiatives.sessions import note_start
 from copilot_git.phrasing import counted
 from copilot_git.reflect.corrections.correction import PENDING
 from copilot_git.reflect.corrections.queue import correction_stats
-from copilot_git.store.kinds import PATTERN
 from copilot_git.store.patience import Busy
 
-# At most 3.5 characters each.
-_TOKENS = 1500
-_MOST_TASKS = 8
 _BUSY = (
     "copilot-git left out the brief, so as not to keep the user waiting: its cache needs "
-    f"rebuilding, or another command is writing. Run `tc resume --budget {_TOKENS}` to get it."
+    "rebuilding, or another command is writing. "
+    f"Run `tc resume --budget {OPENING_TOKENS}` to get it."
 )
 
 
@@ -27,8 +25,9 @@ def answer(event: Event) -> Answer | None:
     waiting = 0
     try:
         with place.open_store(problems.append) as store:
-            parts = [resume(store, mode="full", budget=_TOKENS, most_tasks=_MOST_TASKS).text]
-            parts += [HOW_TO_USE] if next(store.records.select(PATTERN), None) else []
+            if event.trigger != "compact":
+                note_start(store)
+            parts = [opening_brief(store, recalls_later=event.hears_prompts).text]
             waiting = correction_stats(store)[PENDING] if event.trigger != "compact" else 0
     except Busy:
         parts = [learned_context(place, "project"), _BUSY]

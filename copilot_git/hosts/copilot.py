@@ -92,7 +92,7 @@ class Copilot(Host):
         renamed = {_FIELDS.get(key, key): value for key, value in payload.items()}
         event = CLAUDE_CODE.read_event(renamed, name or told)
         name = _NAMES.get(event.name, event.name)
-        return event._replace(name=name, is_heard=name != "UserPromptSubmit")
+        return event._replace(name=name, is_heard=name != "UserPromptSubmit", hears_prompts=False)
 
     def write_reply(self, event: Event, answer: Answer) -> dict[str, Any]:
         """The CLI reads the top level. VS Code runs the same hooks, and reads the nested shape."""

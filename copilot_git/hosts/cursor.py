@@ -57,6 +57,7 @@ class Cursor(Host):
             cwd=_folder(text(payload, "cwd") or _workspace(payload)),
             session=text(payload, "conversation_id", "session_id"),
             is_heard=name == "SessionStart",
+            hears_prompts=False,
         )
 
     def write_reply(self, event: Event, answer: Answer) -> dict[str, Any]:

@@ -12,7 +12,7 @@ class Event(NamedTuple):
 
     `text` is the prompt, or what the user asked a compaction to keep. `trigger` is what began
     the session or the compaction. `skill` and `agent` are about to be used. `is_heard` is False
-    where the host drops context.
+    where the host drops context, and `hears_prompts` where it drops what we say to a prompt.
     """
 
     name: str
@@ -25,6 +25,7 @@ class Event(NamedTuple):
     skill: str = ""
     agent: str = ""
     is_heard: bool = True
+    hears_prompts: bool = True
 
 
 class Answer(NamedTuple):

@@ -8,6 +8,9 @@ from copilot_git.store.kinds import CHECKPOINT
 from copilot_git.store.record import Record
 from copilot_git.store.store import Store
 
+# A checkpoint is a pause only if it has a reason, so this stands in for one.
+NO_REASON = "no reason given"
+
 # These only grow, so every checkpoint adds to them. For the rest, the newest one speaks.
 _GATHERED = ("key_files", "completed")
 _REPLACED = ("focus", "next", "in_progress", "blocked", "prds", "tasks_linked")
@@ -38,13 +41,20 @@ def save_checkpoint(
     changes: Mapping[str, Any],
     summary: str | None = None,
 ) -> Record:
-    """Writes this writer's checkpoint: the standing so far, with `changes` made to it."""
+    """Writes this writer's checkpoint: the standing so far, with `changes` made to it.
+
+    A new `summary` is also kept as a session.
+    """
+    # Every brief imports this module, and only saving needs that one.
+    from copilot_git.initiatives.sessions import keep_summary, record_session
+
     with store.batch() as batch:
         before, branch = standing(store, initiative), store.repository.branch()
         own_id = _own_id(store, initiative, branch)
         own = store.records.find(CHECKPOINT, own_id)
         newest_is_own = own is not None and before.values["id"] == own.id
         values = {} if newest_is_own else {key: before.values[key] for key in _REPLACED}
+        is_new = summary is not None and summary.strip() not in ("", before.summary.strip())
         if summary is None and not newest_is_own:
             summary = before.summary
         # A teammate's clock may run ahead of ours, and this one must still be the newest.
@@ -53,6 +63,10 @@ def save_checkpoint(
         for key in _GATHERED:
             if key in changes:
                 values[key] = [*(batch.current(own)[key] if own else ()), *changes[key]]
+        if own and summary is not None and summary.strip() != own.body.strip():
+            keep_summary(store, batch, own)
+        if summary and is_new:
+            record_session(store, batch, initiative, summary, saved)
         if own:
             return batch.update(own, values, summary)
         title = f"{initiative.title if initiative else 'Work'} on {branch or 'a detached HEAD'}"

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from copilot_git.initiatives.checkpoints import save_checkpoint
+from copilot_git.initiatives.checkpoints import NO_REASON, save_checkpoint
 from copilot_git.store import times
 from copilot_git.store.current_initiative import current_initiative
 from copilot_git.store.fields import those_given
@@ -12,7 +12,6 @@ from copilot_git.tasks.board import PAUSED, Board
 from copilot_git.tasks.edits import update_task
 
 _DAYS = 7
-_NO_REASON = "no reason given"
 
 
 @dataclass(frozen=True)
@@ -38,7 +37,7 @@ def pause(
     agent: str | None = None,
 ) -> Pause:
     """Writes the checkpoint and pauses the tasks claimed here, all or none."""
-    reason = " ".join((reason or "").split()) or _NO_REASON
+    reason = " ".join((reason or "").split()) or NO_REASON
     with store.batch() as batch:
         changes = {"pause_reason": reason, "expires": times.from_now(days=_DAYS)}
         changes |= those_given({"focus": focus, "next": next_action})

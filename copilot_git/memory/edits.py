@@ -45,6 +45,8 @@ def update_memory(
     store = find_memory(store, reference).store
     with store.batch() as batch:
         record = store.records.get(MEMORY, reference)
+        if pin is None and any(_to_supersede(store, each)["pinned"] for each in supersedes):
+            pin = True
         if pin is not None and pin != bool(record["pinned"]):
             values["pinned"] = pin
         values |= with_links(store, batch.current(record), (), supersedes)

@@ -237,6 +237,9 @@ def remember(
         records = store.records
         owner = records.get(INITIATIVE, initiative) if initiative else current_initiative(store)
         values = {**given, **with_links(store, None, cites, supersedes)}
+        # What must always be known is not forgotten by being corrected.
+        replaced = (records.get(MEMORY, each) for each in values.get("supersedes", ()))
+        values |= {"pinned": True} if any(each["pinned"] for each in replaced) else {}
         # Made first, so that a repeat is checked, refused and masked like any other memory.
         made = batch.create(MEMORY, {**values, "initiative": owner and owner.id}, content)
         check_improvement(made)

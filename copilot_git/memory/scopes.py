@@ -12,6 +12,7 @@ from copilot_git.store.places import GLOBAL, PRIVATE, TEAM
 from copilot_git.store.record import Record
 from copilot_git.store.sources import WorkTree
 from copilot_git.store.store import Store
+from copilot_git.store.successors import superseded
 
 SCOPE = Choice(TEAM, PRIVATE, GLOBAL)
 
@@ -65,6 +66,19 @@ def _starting_with(stores: Sequence[Store], reference: str) -> Iterator[Scoped]:
             raise
         except NotFound:
             continue
+
+
+def memories_in_recall(store: Store) -> Iterator[Scoped]:
+    """Of every scope, newest first."""
+    return newest_first(
+        in_recall(each, each.records.select(MEMORY, newest_first=True)) for _, each in scopes(store)
+    )
+
+
+def in_recall(store: Store, memories: Iterable[Record]) -> list[Scoped]:
+    """Those of a store's memories that are not superseded."""
+    hidden = superseded(store.records)
+    return [Scoped(store, each) for each in memories if each.path not in hidden]
 
 
 def newest_first(groups: Iterable[Iterable[Scoped]]) -> Iterator[Scoped]:

@@ -21,6 +21,7 @@ from copilot_git.store.kinds import (
     KINDS,
     MEMORY,
     PATTERN,
+    SESSION,
     STORE_FOLDER,
     TASK,
     WORK_PRODUCT,
@@ -33,7 +34,7 @@ from copilot_git.store.sources import Revision, Source
 from copilot_git.store.store import Store
 from copilot_git.store.successors import superseded
 
-_SHOWN_WITH_BODY = (PATTERN, MEMORY, INBOX, EVENT)
+_SHOWN_WITH_BODY = (PATTERN, MEMORY, INBOX, SESSION, EVENT)
 _LASTING = ("decision", "lesson")
 
 

@@ -1,7 +1,7 @@
 """Search over a store's records."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,7 +14,7 @@ from copilot_git.search.model import DEFAULT_MODEL, Model, find_model
 from copilot_git.store import ids
 from copilot_git.store.archive import Archive
 from copilot_git.store.fields import fold
-from copilot_git.store.kinds import CHECKPOINT, EVENT, KINDS, STORE_FOLDER, Kind, kind_of
+from copilot_git.store.kinds import CHECKPOINT, EVENT, KINDS, SESSION, STORE_FOLDER, Kind, kind_of
 from copilot_git.store.places import TEAM
 from copilot_git.store.record import Record
 from copilot_git.store.settings import user_settings
@@ -106,7 +106,8 @@ def search(
     hits = record_index(store).search(
         RecordCorpus(store),
         query,
-        limit=limit,
+        # Room for the checkpoints that only repeat a session.
+        limit=limit + len(store.records.digests(CHECKPOINT)),
         require=require,
         exclude=exclude,
         kinds=_KINDS,
@@ -117,12 +118,27 @@ def search(
         if named := _named_by_id(each, query, require):
             scored.pop(name + named.path, None)
             scored = {name + named.path: max([1.0, *scored.values()]), **scored}
-    found = []
+    repeats = _repeated_summaries(store, scored)
+    found: list[SearchHit] = []
     for key, score in scored.items():
+        if key in repeats or len(found) >= limit:
+            continue
         name = key.partition(STORE_FOLDER)[0]
         if record := RecordCorpus(stores[name]).record(key.removeprefix(name)):
             found.append(_hit(record, score, query, stores[name].scope))
-    return found[:limit]
+    return found
+
+
+def _repeated_summaries(store: Store, paths: Collection[str]) -> set[str]:
+    """The checkpoints among these hits whose summary is that of a session among them."""
+
+    def summaries(kind: Kind) -> dict[str, str]:
+        own = (path for path in paths if path.startswith(f"{kind.path}/"))
+        records = filter(None, (store.records.at_path(kind, path) for path in own))
+        return {record.path: record.body.strip() for record in records}
+
+    told = set(summaries(SESSION).values()) - {""}
+    return {path for path, text in summaries(CHECKPOINT).items() if text in told} if told else set()
 
 
 def record_index(store: Store) -> "Index":

@@ -7,13 +7,13 @@ from typing import NamedTuple
 from copilot_git.phrasing import clipped, counted
 from copilot_git.store import ids
 from copilot_git.store.changes import differing, noun_of, record_in
-from copilot_git.store.kinds import CHECKPOINT, EVENT
+from copilot_git.store.kinds import CHECKPOINT, EVENT, SESSION
 
 SUBJECT_WIDTH = 72
 _MOST_LINES = 40
 _VERBS = ("Add", "Complete", "Update", "Delete")
 # Named in the subject only when nothing else changed.
-_MINOR = (EVENT.noun, CHECKPOINT.noun, "store file")
+_MINOR = (EVENT.noun, CHECKPOINT.noun, SESSION.noun, "store file")
 
 
 class Change(NamedTuple):

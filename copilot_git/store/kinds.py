@@ -153,6 +153,18 @@ CHECKPOINT = _kind(
         Field("saved", fields.time, always=True),
     ),
 )
+SESSION = _kind(
+    name="session",
+    noun="session",
+    folder="sessions",
+    prefix="SES",
+    own_fields=(
+        _INITIATIVE,
+        Field("branch", fields.word),
+        Field("author", fields.word),
+        Field("started", fields.time, aliases=("started_at",)),
+    ),
+)
 PRD = _kind(
     name="prd",
     noun="PRD",
@@ -262,6 +274,7 @@ KINDS = {
     for kind in (
         INITIATIVE,
         CHECKPOINT,
+        SESSION,
         PRD,
         STREAM,
         TASK,

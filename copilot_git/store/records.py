@@ -16,7 +16,7 @@ from copilot_git.store.record import Record
 
 _SELECT = "SELECT path, masked, fields, extra FROM files WHERE kind = ? AND key IS NOT NULL"
 _FIRST_ROWS = 200
-_HAS_LIST_COMMAND = {"wp", "task", "prd", "stream", "memory", "initiative"}
+_HAS_LIST_COMMAND = {"wp", "task", "prd", "stream", "memory", "initiative", "session"}
 
 
 class Records:

@@ -46,11 +46,11 @@ def test_a_full_store_fits_the_hosts_limit_and_says_what_is_left_out(taught):
     assert "learned patterns (`" in said.partition("Left out:")[2]
 
 
-def test_a_long_backlog_does_not_crowd_out_the_memories(project):
+def test_a_long_backlog_does_not_crowd_out_the_pins(project):
     for number in range(200):
         project.write(f".copilot/tasks/t{number}.md", "---\ntitle: Do one more thing\n---\n")
     for number in range(10):
-        project.write(f".copilot/memories/m{number}.md", f"Fact {number}")
+        project.write(f".copilot/memories/m{number}.md", f"---\npinned: yes\n---\nFact {number}")
     said = context(project, "SessionStart")
     assert said.count("Fact ") == 10
     assert "192 ready tasks" in said

@@ -252,6 +252,8 @@ def memories(play):
     tc("initiative get --mode full", case="full")
     tc("initiative list")
     tc("pause Lunch --summary 'Half done' --focus Retries --next Jitter")
+    tc("session list")
+    not_found(play, "session list --initiative nope")
     tc("resume --mode full")
     tc("resume relay --budget 100")
     refused(play, store, f"memory update {memory} --content", "initiative start --name")
@@ -731,6 +733,8 @@ def python(play):
     options = [f"--{name}=One {name}" for name in progress]
     play.project.tc("initiative", "update", *options, "--key-file=send.py", f"--prd={prd}")
     call(project.get_initiative)
+    play.project.tc("initiative", "update", "--summary", "Retries work")
+    call(project.list_sessions)
 
     first = call(project.create_task, "Design").id
     product = {"type": "architecture", "title": "Retries", "content": "Five.", "agent": "ta"}

@@ -11,7 +11,7 @@ from tests.released.todays_store import write_store
 
 FOLDERS = {
     *("initiatives", "checkpoints", "prds", "streams", "tasks", "work-products", "log"),
-    *("memories", "inbox", "patterns", "skills"),
+    *("memories", "inbox", "patterns", "skills", "sessions"),
 }
 LISTS = {
     "task list --all": "task get",

@@ -54,8 +54,9 @@ def initiative_get(
     mode: Annotated[str, one_of(*briefs.BUDGETS)] | None = None,
     budget: Count | None = None,
 ) -> str:
-    """Where the current initiative stands. lean (default, 150 tokens): status, focus, next action.
-    full (370): also decisions, lessons, key files. budget: tokens to fill instead."""
+    """Where the current initiative stands. lean (default, 150 tokens): status, focus, next action,
+    last summary, pins. full (370): also decisions, lessons, key files. budget: tokens to fill
+    instead."""
     return briefs.initiative_brief(
         store, mode=mode, budget=budget and min(budget, _LARGEST_BUDGET)
     ).text
