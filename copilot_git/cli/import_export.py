@@ -17,6 +17,7 @@ from copilot_git.phrasing import counted
     "import",
     examples="""
     tc import --dry-run
+    tc import docs/adr
     tc import .copilot/tasks.db
     tc import ../shop/backlog
     tc import tasks.jsonl
@@ -29,21 +30,23 @@ from copilot_git.phrasing import counted
 def import_command(app: App, path: Path | None, **options: bool) -> int:
     """Bring in tasks and memories from another tool. Safe to repeat.
 
-    PATH is Claude Copilot's tasks.db, memory.db or memory entries, a Backlog.md folder, a beads
-    issues.jsonl, an export, or JSON Lines with id, title, and text or description (- for stdin).
-    Without it, this project's old data is looked for. Secrets are masked.
+    PATH is a folder or file of Markdown: decision records, Cursor's, Copilot's or Claude Code's
+    rules, an agent's memories, or any notes. Or it holds tasks: a Backlog.md folder, beads, Task
+    Master, what `gh issue list --json` prints, Claude Copilot's databases, an export, or JSON Lines
+    with id, title, and text or description (- for stdin). Without it, this project's sources are
+    looked for. Secrets are masked.
     """
     from copilot_git.importers.importer import import_sources
     from copilot_git.importers.readers import jsonl
-    from copilot_git.importers.sources import read_old_data, read_path
+    from copilot_git.importers.sources import read_found_sources, read_path
 
     store = app.store
     if path is None:
-        sources = read_old_data(store.repository.root)
+        sources = read_found_sources(store.repository)
     elif str(path) == "-":
         sources = [jsonl.read("stdin", sys.stdin.buffer)]
     else:
-        sources = read_path(path)
+        sources = read_path(path, store.repository)
     report = import_sources(store, sources, **options)
     app.progress.stop()
     _warn(report)
@@ -70,7 +73,9 @@ def _summary(report: ImportReport) -> str:
         f"{verb} {report.imported}{f' ({kinds})' if kinds else ''}; "
         f"{report.unchanged} already here, {len(report.skipped)} skipped."
     )
-    if report.imported and not report.dry_run:
+    if report.private:
+        lines.append(f"Private to this clone, and never committed: {report.private}.")
+    if report.imported > report.private and not report.dry_run:
         lines.append("Nothing is committed yet: review with `git status`, then `tc commit`.")
     return "\n".join(lines)
 

@@ -1,6 +1,7 @@
 """`tc init`, `tc model`, `tc completion` and `tc version`."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 from click.shell_completion import get_completion_class
@@ -9,6 +10,7 @@ from copilot_git import __version__
 from copilot_git.cli import output
 from copilot_git.cli.command import App, command, group
 from copilot_git.errors import CopilotError
+from copilot_git.git.repository import Repository
 from copilot_git.install.project_setup import set_up_project
 from copilot_git.search.model_status import ModelStatus, fetch_chosen_model, model_status
 from copilot_git.store.kinds import STORE_FOLDER
@@ -32,7 +34,22 @@ def init(app: App, path: Path, no_model: bool, no_hooks: bool) -> None:
         text += f"\nThe guard runs in {', '.join(setup.hooks.active)}"
     if not no_model and (model := fetch_or_warn(app)):
         text += f"\n{model}"
-    app.show({"status": "initialized", "path": str(folder)}, lambda _: text)
+    found, advice = _survey(setup.repository)
+    app.show({"status": "initialized", "path": str(folder), **found}, lambda _: text + advice)
+
+
+def _survey(repository: Repository) -> tuple[dict[str, Any], str]:
+    """What the project has that could be imported, as JSON and as text."""
+    from copilot_git.importers.survey import claims_hint, importable, tracker_warnings
+
+    for warning in tracker_warnings(repository.root):
+        output.warn(warning)
+    found = importable(repository)
+    lines = [f"Found {each.format}: {each.command}" for each in found]
+    if len(found) > 1:
+        lines.append("`tc import` brings in all of these, and adds nothing twice")
+    lines += filter(None, [claims_hint(repository)])
+    return {"found": found} if found else {}, "".join(f"\n{line}" for line in lines)
 
 
 @command(

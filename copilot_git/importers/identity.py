@@ -5,7 +5,7 @@ import json
 import re
 from typing import Any
 
-from copilot_git.importers.rows import Row
+from copilot_git.importers.rows import TRIAGE_KEYS, Row
 from copilot_git.store import ids
 from copilot_git.store.kinds import CHECKPOINT, Kind
 from copilot_git.store.record import Record
@@ -23,6 +23,8 @@ def slot(kind: Kind, record_id: str, subject: str = "") -> Slot:
 def origin(row: Row) -> str:
     """A hash that identifies the row in its source, from the parts least likely to be edited."""
     created = row.values.get("created")
+    if row.key:
+        return _mark(row.key)
     if _UUID.fullmatch(row.id) or row.kind is CHECKPOINT:
         return _mark(row.id.lower())
     # A time with milliseconds is unique enough. With whole seconds, two sources could each have a
@@ -37,7 +39,14 @@ def digest(row: Row) -> str:
     if row.file:
         return _mark(row.file.path, row.file.data.hex())
     values = {key: value for key, value in row.values.items() if value not in (None, [])}
-    return _mark(values, row.body, row.extra)
+    if row.is_note:
+        return _mark(row.body, values.get("applies_to"))
+    if not row.triage_columns:
+        return _mark(values, row.body, row.extra)
+    # Earlier releases kept these as unknown keys. Hashed that way, their imports show no change.
+    unknown = {key: "[]" if value == [] else value for key, value in row.triage_columns.items()}
+    known = {key: value for key, value in values.items() if key not in TRIAGE_KEYS}
+    return _mark(known, row.body, row.extra | unknown)
 
 
 def is_same(row: Row, record: Record) -> bool:
@@ -55,6 +64,8 @@ def is_same(row: Row, record: Record) -> bool:
 
 def has_changed(row: Row, record: Record) -> bool:
     """Whether the row has changed since its import. An exported row is compared with the record."""
+    if row.is_note and record.id != row.id:
+        return False  # it was matched by its text
     if not row.file:
         return record.imported("digest") not in (None, digest(row))
     relinked = {"id", "imported", *(each.key for each in row.kind.fields if each.link)}

@@ -1,4 +1,4 @@
-"""Imports what the readers found, in one batch."""
+"""Imports what the readers found, in one batch for the team and one for what is private."""
 
 from collections import deque
 from collections.abc import Collection, Iterator, Sequence
@@ -14,13 +14,14 @@ from copilot_git.importers.new_records import Writer, is_setting, settle_links
 from copilot_git.importers.plan import Plan, Step
 from copilot_git.importers.report import ImportReport, Masked, Note, Renamed, Skipped, SourceRead
 from copilot_git.importers.rows import File, Row, Source
-from copilot_git.importers.schema import fit
+from copilot_git.importers.schema import check_size, fit
 from copilot_git.importers.secrets import mask_file, mask_values
 from copilot_git.reflect.corrections.queue import COLLECTION
 from copilot_git.store import ids, times
 from copilot_git.store.batch import Batch
 from copilot_git.store.changes import record_in
 from copilot_git.store.kinds import EVENT, STORE_FOLDER, Kind
+from copilot_git.store.places import PRIVATE, TEAM
 from copilot_git.store.store import Store
 
 # Local state: the rows that each import wrote. git cannot tell us of a record that was deleted
@@ -42,12 +43,15 @@ def import_sources(
     come back only `with_deleted`. The sources are emptied, so that each row is freed once written.
     """
     report = ImportReport(dry_run)
-    with store.batch() as batch:
-        before = dict(batch.changes), list(batch.follow_ups)
-        for source in sources:
-            _Import(store, batch, source, report).run(with_settings, with_deleted)
-        if dry_run:
-            batch.changes, batch.follow_ups = before
+    for scope in (TEAM, PRIVATE):
+        if group := [each for each in sources if each.is_private == (scope == PRIVATE)]:
+            scoped = store.in_scope(scope)
+            with scoped.batch() as batch:
+                before = dict(batch.changes), list(batch.follow_ups)
+                for source in group:
+                    _Import(scoped, batch, source, report).run(with_settings, with_deleted)
+                if dry_run:
+                    batch.changes, batch.follow_ups = before
     mask = store.settings.guard.mask
     # A place or a reason can quote a file's name or an id.
     report.skipped = [Skipped(mask(s.place), mask(s.reason), s.severity) for s in report.skipped]
@@ -71,6 +75,8 @@ class _Import:
         source = self._source
         self._report.sources.append(SourceRead(source.name, source.format))
         self._report.skipped += source.skipped
+        for note in source.notes:
+            self._note(note.place, note.message)
         if not (source.rows or source.files or source.corrections or source.skipped):
             self._note(source.name, "it holds no rows")
         files = self._take_rows_from_files()
@@ -108,6 +114,7 @@ class _Import:
         for done, row in enumerate(sorted(rows, key=lambda row: row.kind is EVENT), 1):
             with self._skipping(row.place):
                 if not row.file:
+                    check_size(row)
                     self._mask(row)
                     fit(row)
                 plan.add(row)
@@ -137,10 +144,17 @@ class _Import:
             reason = "it was deleted after an earlier import; --with-deleted brings it back"
             self._report.skipped.append(Skipped(row.place, reason, "warning"))
             return
+        if step.left_out:
+            self._report.skipped.append(Skipped(row.place, step.left_out, "warning"))
+            return
         if not step.is_new:
             self._report.unchanged += 1
+            if step.advice:
+                self._note(row.place, f"it now supersedes another decision; {step.advice}")
             if step.differs:
-                self._note(row.place, f"it differs from {step.existing}, which was kept")
+                remedy = "; to replace it, delete it and import with --with-deleted" * row.is_note
+                here = self._store.location(str(step.existing))
+                self._note(row.place, f"it differs from {here}, which was kept{remedy}")
             return
         if step.subject in self._unwritten:
             raise Invalid("the record that it is about was skipped; mend that one")
@@ -183,6 +197,7 @@ class _Import:
 
     def _count(self, kind: str, place: str) -> None:
         self._report.count(kind)
+        self._report.private += self._source.is_private
         self._report.masked += self._masked.pop(place, [])
 
     def _note(self, place: str, message: str) -> None:

@@ -2,16 +2,18 @@
 
 import os
 import re
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
 
 from copilot_git.errors import Conflict, Invalid
 from copilot_git.importers.plan import UNMARKED_IMPORTS, Plan, Step
 from copilot_git.importers.rows import File
+from copilot_git.importers.statuses import FINISHED, hold
 from copilot_git.store import ids
 from copilot_git.store.batch import Batch
 from copilot_git.store.cycles import cycles
-from copilot_git.store.kinds import EVENT, KINDS, STORE_FOLDER, TASK
+from copilot_git.store.kinds import EVENT, KINDS, MEMORY, STORE_FOLDER, TASK
 from copilot_git.store.parser import read_record
 from copilot_git.store.record import Record
 from copilot_git.store.records import Records, links
@@ -107,6 +109,7 @@ def is_setting(path: str) -> bool:
 
 
 def settle_links(records: Records, plan: Plan) -> None:
+    _keep_superseded(records, plan)
     new = [step for step in plan.steps.values() if step.is_new]
     for step in new:
         for field in step.row.kind.fields:
@@ -120,9 +123,32 @@ def settle_links(records: Records, plan: Plan) -> None:
             _break_cycles(plan, tasks, key)
 
 
+def _keep_superseded(records: Records, plan: Plan) -> None:
+    """The link is in the successor. If that is here without it, the import cannot add it."""
+    for step in plan.steps.values():
+        named = step.row.values.get("supersedes") if not (step.is_new or step.row.file) else None
+        record = records.find(MEMORY, step.id) if named and step.existing else None
+        linked = {ids.key_of(MEMORY, each) for each in record["supersedes"]} if record else set()
+        for older in filter(None, (plan.target(MEMORY, each) for each in named or ())):
+            if ids.key_of(MEMORY, older.id) in linked:
+                continue
+            if older.is_new:
+                older.left_out = f"it is superseded by {step.id}, which was imported earlier"
+            elif record and older.existing:
+                step.advice = f"run `tc memory update {step.id} --supersedes {older.id}`"
+
+
 def _link(records: Records, plan: Plan, step: Step, key: str, reference: str) -> None:
     kind = KINDS[step.row.kind.field(key).link]
     here = records.find(kind, reference)
+    namesakes = plan.namesakes(kind, reference)
+    if len(namesakes) > 1:
+        doubt = f"could mean any of {len(namesakes)} rows with that id"
+        # Work that is still on the board links to the one that is too, which was read first.
+        if step.row.is_archived or [e for e in namesakes if not e.row.is_archived] != namesakes[:1]:
+            _remove(step, key, reference, doubt, namesakes)
+            return
+        step.row.notes.append(f"{key} {reference} {doubt}; it names the one that is not archived")
     if target := plan.target(kind, reference):
         is_wrong = target.is_renamed or (here and here.key != ids.key_of(kind, target.id))
         step.links[key].append(target.id if is_wrong else reference)
@@ -149,9 +175,21 @@ def _break_cycles(plan: Plan, new: dict[str, Step], key: str) -> None:
             if step := new.get(task):
                 for reference in [e for e in step.links[key] if ids.key_of(TASK, e) == target]:
                     step.links[key].remove(reference)
-                    _remove(step, key, reference, "would close a cycle")
+                    _remove(
+                        step,
+                        key,
+                        reference,
+                        "would close a cycle",
+                        [new[target]] if target in new else [],
+                    )
 
 
-def _remove(step: Step, key: str, reference: str, reason: str) -> None:
+def _remove(
+    step: Step, key: str, reference: str, reason: str, targets: Sequence[Step] = ()
+) -> None:
+    """`targets` are the rows that the link could mean, where the source has them."""
     step.removed_links.setdefault(key, []).append(reference)
     step.row.notes.append(f"{key} {reference} {reason}; the link is kept under imported.{key}")
+    is_met = targets and all(e is step or e.row.values.get("status") in FINISHED for e in targets)
+    if key == "depends_on" and not is_met and not step.row.file:
+        hold(step.row, f"in the source it waits for {reference}")

@@ -9,7 +9,7 @@ from copilot_git.importers import identity
 from copilot_git.importers.identity import Slot, slot
 from copilot_git.importers.rows import Row, Source
 from copilot_git.store import ids
-from copilot_git.store.kinds import EVENT, KINDS, STREAM, TASK, Kind
+from copilot_git.store.kinds import EVENT, KINDS, MEMORY, STREAM, TASK, Kind
 from copilot_git.store.record import Record
 from copilot_git.store.store import Store
 
@@ -22,7 +22,8 @@ class Step:
     """What the import will do with one row.
 
     `id`, `links` and a log entry's `subject` use the store's ids, which may differ from the row's.
-    `existing` is the path of the record that an earlier import made from this row.
+    `existing` is the path of the record that an earlier import made from this row. `left_out`
+    is the reason to skip it, and `advice` is for a record that no longer agrees with its source.
     """
 
     row: Row
@@ -34,12 +35,14 @@ class Step:
     differs: bool = False
     is_repeat: bool = False
     is_deleted: bool = False
+    left_out: str = ""
+    advice: str = ""
     links: dict[str, list[str]] = field(default_factory=dict)
     removed_links: dict[str, list[str]] = field(default_factory=dict)
 
     @property
     def is_new(self) -> bool:
-        return not (self.existing or self.is_repeat or self.is_deleted)
+        return not (self.existing or self.is_repeat or self.is_deleted or self.left_out)
 
     @property
     def is_renamed(self) -> bool:
@@ -59,6 +62,7 @@ class Plan:
         self._source = source
         self._here: dict[str, dict[Slot, Record | str]] = {}
         self._former_ids: dict[str, set[str]] = {}
+        self._digests: dict[str, Slot] = {}
         self._taken: set[Slot] = set()
         self._named: dict[Slot, list[Step]] = {}
         self._streams: dict[Slot, Step] = {}
@@ -89,6 +93,10 @@ class Plan:
         wanted = slot(kind, reference)
         return self._named[wanted][0] if wanted in self._named else self._streams.get(wanted)
 
+    def namesakes(self, kind: Kind, reference: str) -> list[Step]:
+        """The different rows that have this id."""
+        return [each for each in self._named.get(slot(kind, reference), []) if not each.is_repeat]
+
     def would_mislead(self, kind: Kind, reference: str) -> bool:
         """Whether a link to an id that the source lacks could resolve to an unrelated record."""
         if not self._store.records.find(kind, reference):
@@ -113,6 +121,8 @@ class Plan:
                 subject = ids.subject_of(each.path) if kind is EVENT else ""
                 is_staged = self._store.records.staged.get((kind.name, each.key)) is each
                 here[slot(kind, each.id, subject)] = each if is_staged else each.path
+                if kind is MEMORY and (digest := each.imported("digest")):
+                    self._digests[digest] = slot(kind, each.id)
                 if old_id := each.imported("id"):
                     former_ids.add(ids.key_of(kind, old_id))
         return self._here[kind.name]
@@ -131,7 +141,7 @@ class Plan:
             holder = self._store.records.find(kind, row.id)
         if not holder:
             self._check_readable(kind, row.id)
-        if moved := self._holder(kind, slot(kind, spare, step.subject)):
+        if moved := self._holder(kind, slot(kind, spare, step.subject)) or self._former(step):
             step.match(moved)
         elif wanted in self._taken or (holder and not self._is_same(step, holder)):
             self._check_readable(kind, spare)
@@ -142,6 +152,20 @@ class Plan:
             self._taken.add(wanted)
         if kind is STREAM and not row.file and step.is_new:
             self._taken.add(slot(kind, row.values["title"]))
+
+    def _former(self, step: Step) -> Record | None:
+        """The record that an earlier import made from this row, under another id."""
+        row = step.row
+        record = self._holder(row.kind, slot(row.kind, row.former_id)) if row.former_id else None
+        if not row.is_note:
+            return record if record and record.imported("origin") else None
+        if self._holder(row.kind, slot(row.kind, row.id)):
+            return None
+        # A section of a file that was short enough to be imported whole, or of one that has moved.
+        if record and " ".join(row.body.split()) in " ".join(record.body.split()):
+            return record
+        moved = self._digests.get(step.digest)
+        return moved and self._holder(row.kind, moved)
 
     def _is_same(self, step: Step, record: Record) -> bool:
         if identity.is_same(step.row, record):

@@ -43,12 +43,16 @@ class SourceRead:
 
 @dataclass
 class ImportReport:
-    """Each row counts once: as `imported`, as `unchanged` (it was here) or under `skipped`."""
+    """Each row counts once: as `imported`, as `unchanged` (it was here) or under `skipped`.
+
+    `private` is how many of the imported are private memories.
+    """
 
     dry_run: bool
     sources: list[SourceRead] = field(default_factory=list)
     imported: int = 0
     unchanged: int = 0
+    private: int = 0
     by_kind: dict[str, int] = field(default_factory=dict)
     skipped: list[Skipped] = field(default_factory=list)
     renamed: list[Renamed] = field(default_factory=list)

@@ -5,12 +5,15 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any
 
-from copilot_git.importers.report import Skipped
+from copilot_git.importers.report import Note, Skipped
 from copilot_git.store import fields
-from copilot_git.store.kinds import KINDS, Kind
+from copilot_git.store.kinds import EVENT, KINDS, TASK, Kind
 from copilot_git.store.spool import Content, Spool
 
+TRIAGE_KEYS = ("labels", "due", "not_before")
+
 _fold = lru_cache(maxsize=1024)(fields.fold)
+_TRIAGE_NAMES = {_fold(name) for key in TRIAGE_KEYS for name in (key, *TASK.field(key).aliases)}
 # Values that we derive and other tools store, with their column names. Kept under `imported`.
 _IMPORTED = {
     "updated": ("updated", "updated_at", "updated_date"),
@@ -49,6 +52,16 @@ class Row:
     about: "Row | str | None" = None
     file: File | None = None
     notes: list[str] = field(default_factory=list)
+    # What the source knows the row by, whatever else changes, such as an issue's URL.
+    key: str | None = None
+    # The id that an earlier import may have given it.
+    former_id: str | None = None
+    # An archived row's id may have been given out again.
+    is_archived: bool = False
+    # A note's id and title are of our making, so only its text says whether it changed.
+    is_note: bool = False
+    # The source's own columns for TRIAGE_KEYS.
+    triage_columns: dict[str, Any] | None = None
 
     @property
     def id(self) -> str:
@@ -68,6 +81,12 @@ class Row:
         if isinstance(self.text, str):
             self.text = spool.keep(self.text.encode(errors="surrogatepass"))
 
+    def add_sections(self, headings: Mapping[str, str]) -> None:
+        """Moves each of these columns to the end of the body, under its heading."""
+        for key, heading in headings.items():
+            if isinstance(self.extra.get(key), str) and (text := self.extra.pop(key)):
+                self.body = f"{self.body}\n\n## {heading}\n\n{text}".removeprefix("\n\n")
+
     def translate(self, key: str, value: Any) -> None:
         """Gives a field the nearest value that the store has, and keeps the source's own."""
         if self.values.get(key) not in (None, value):
@@ -85,7 +104,9 @@ class Source:
     files: list[File] = field(default_factory=list)
     corrections: list[dict[str, Any]] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
     links_outward: bool = False
+    is_private: bool = False
     spool: Spool = field(default_factory=Spool)
 
     def add(self, *rows: Row) -> None:
@@ -98,6 +119,9 @@ class Source:
 
     def skip(self, place: str, reason: str, severity: str = "error") -> None:
         self.skipped.append(Skipped(place, reason, severity))
+
+    def note(self, message: str, place: str | None = None) -> None:
+        self.notes.append(Note(place or self.name, message))
 
 
 def row_from(place: str, kind: Kind, columns: Mapping[str, Any], *body_keys: str) -> Row:
@@ -114,7 +138,22 @@ def row_from(place: str, kind: Kind, columns: Mapping[str, Any], *body_keys: str
     for each in kind.fields:
         if each.link:
             values[each.key] = record_id(KINDS[each.link], values[each.key])
-    return Row(place, kind, values, body or "", rest)
+    row = Row(place, kind, values, body or "", rest)
+    if kind is TASK:
+        row.triage_columns = {
+            key: value for key, value in columns.items() if _fold(key) in _TRIAGE_NAMES
+        } or None
+    return row
+
+
+def comment_row(
+    task: Row, number: int, columns: Mapping[str, Any], author: Any, body_key: str
+) -> Row:
+    """A comment on a task, as a note in its log."""
+    row = row_from(f"{task.place}, comment {number}", EVENT, {"id": number, **columns}, body_key)
+    row.values |= {"title": "note", "action": "note", "agent": author}
+    row.about = task
+    return row
 
 
 def record_id(kind: Kind, value: Any) -> Any:

@@ -4,17 +4,23 @@ import json
 from typing import Any
 
 from copilot_git.errors import Invalid
-from copilot_git.importers.rows import Row
+from copilot_git.importers.rows import Row, record_id
+from copilot_git.importers.statuses import fit_status, hold
 from copilot_git.markdown.emit import Verbatim
+from copilot_git.markdown.page import MAX_FILE_BYTES, MAX_HEADER_BYTES
 from copilot_git.store import fields, ids
 from copilot_git.store.kinds import INBOX, MEMORY, TASK, Kind
 from copilot_git.store.parser import QUOTES_CONFLICT, title_from
 
 _KEPT = "source_"
-_TASK_STATUSES = {
-    "in_progress": "review inreview readyforreview testing qa hooked",
-    "paused": "deferred draft pinned",
-}
+
+
+def check_size(row: Row) -> None:
+    """Before the guard reads the row, which takes seconds for each ten megabytes."""
+    if len(row.body.encode(errors="replace")) > MAX_FILE_BYTES:
+        raise Invalid("its text is over 10 MB; move the bulk to a file of its own")
+    if len(json.dumps([row.values, row.extra], ensure_ascii=False)) > 2 * MAX_HEADER_BYTES:
+        raise Invalid("its fields are over 256 KB; shorten them, or move the bulk to its text")
 
 
 def fit(row: Row) -> None:
@@ -32,15 +38,6 @@ def fit(row: Row) -> None:
         if row.kind not in (MEMORY, INBOX):
             row.notes.append(f"it has no title, and was given '{row.values['title']}'")
     row.extra = _beside_fields(row.kind, row.extra)
-
-
-def task_status(value: Any) -> str | None:
-    """The store's word for another tool's status, if there is one."""
-    try:
-        return str(TASK.typed("status", value))
-    except Invalid:
-        word = fields.fold(str(value))
-        return next((ours for ours, words in _TASK_STATUSES.items() if word in words.split()), None)
 
 
 def _fit_id(row: Row) -> None:
@@ -61,14 +58,12 @@ def _check_unicode(row: Row) -> None:
 
 
 def _fit_task(row: Row) -> None:
-    status = _as_text(row.values.get("status"))
-    try:
-        TASK.typed("status", status)
-    except Invalid:
-        # An unknown status becomes paused: as pending, a task that is done could go to an agent.
-        row.translate("status", task_status(status) or "paused")
-        if not task_status(status):
-            row.notes.append(f"its status is not known, so it is paused; see {_KEPT}status")
+    fit_status(row)
+    blockers = next((v for k, v in row.extra.items() if fields.fold(k) == "blockedby"), None)
+    if blockers and not row.values.get("depends_on") and not isinstance(blockers, dict):
+        row.values["depends_on"] = record_id(TASK, blockers)
+    if isinstance(labels := row.values.get("labels"), list):
+        row.values["labels"] = [e.get("name", e) if isinstance(e, dict) else e for e in labels]
     agents = row.values.get("agent")
     if isinstance(agents, list) and len(agents) > 1:
         row.translate("agent", agents[0])
@@ -85,6 +80,8 @@ def _typed(row: Row, key: str, value: Any) -> Any:
     except Invalid as error:
         row.extra[_free_key(row.extra, key)] = value
         row.notes.append(f"{str(error).partition(';')[0]}; it is kept as {_KEPT}{key}")
+        if row.kind is TASK and key in ("depends_on", "not_before"):
+            hold(row, f"its {key} may hold it back")
         return None
 
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from copilot_git.importers.readers.pages import read_pages
+from copilot_git.importers.readers.pages import name_unread, read_pages
 from copilot_git.importers.rows import Source, row_from
 from copilot_git.store.kinds import MEMORY
 
@@ -21,4 +21,5 @@ def read(folder: Path) -> Source:
         row.values["id"] = row.values["id"] or page.stem
         row.body = page.body
         source.add(row)
+    name_unread(source, folder, [""])
     return source

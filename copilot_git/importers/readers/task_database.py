@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from copilot_git.importers.readers.database import Tables, skip_the_rest
+from copilot_git.importers.readers.pages import files_under
 from copilot_git.importers.rows import Row, Source, record_id, row_from
 from copilot_git.markdown.encoding import Unreadable, decode
 from copilot_git.store.fields import those_given
@@ -29,6 +30,10 @@ def read(path: Path, tables: Tables) -> Source:
     tasks = {row.id: row for row in source.rows if row.kind is TASK}
     for columns in tables.pop("task_dependencies", []):
         _add_dependency(source, tasks, columns)
+    contents = {f"{e.id.removeprefix('WP-')}.md" for e in source.rows if e.kind is WORK_PRODUCT}
+    for name in files_under(path.parent / "wp"):
+        if name not in contents:
+            source.skip(str(path.parent / "wp" / name), "no work product has this file", "warning")
     for row in source.rows:
         if row.kind is WORK_PRODUCT and row.extra.get("file_path") and not row.body:
             _fill_from_file(row, path.parent)
