@@ -77,10 +77,11 @@ def _task_lines(
     store: Store, task: Record, prd: Record | None, parent: Record | None
 ) -> list[Line]:
     board = Board(store)
+    wait = board.waits.first(task)
     facts = {
         "Description:": task.body,
         "Planned files:": ", ".join(_listed_in_metadata(task, "files")),
-        "Waits for:": ", ".join(board.waits_for(task)),
+        "Waits for:": ", ".join(wait.on) if wait else "",
     }
     return [
         Line(f"Task {task.id} ({board.status(task)}):", task.title),

@@ -7,6 +7,7 @@ import click
 from copilot_git.cli import output
 from copilot_git.cli.command import App, command
 from copilot_git.cli.options import Id, file_option, limit_option, required_text
+from copilot_git.cli.task_text import author_of
 from copilot_git.store.kinds import STREAM, TASK, TASK_STATUS
 from copilot_git.tasks.log import LogEntry, hand_off, read_log
 from copilot_git.tasks.progress import Tally, progress
@@ -36,10 +37,10 @@ def log(app: App, **given: Any) -> None:
 
     def render(entries: list[LogEntry]) -> None:
         rows = (
-            (each.created_at, each.task_id, each.action, each.agent, each.details)
+            (each.created_at, each.task_id, each.action, author_of(each), each.details)
             for each in entries
         )
-        output.table(("When", "Task", "What", "Agent", "Details"), rows, "The log is empty.")
+        output.table(("When", "Task", "What", "Who", "Details"), rows, "The log is empty.")
 
     app.show(read_log(app.store, **given), render)
 

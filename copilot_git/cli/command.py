@@ -3,34 +3,19 @@
 import json
 import re
 import sys
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from contextlib import ExitStack
 from functools import cached_property
 from typing import Any, TypeVar
 
 import click
 
-from copilot_git.cli import output
+from copilot_git.cli import aliases, output
 from copilot_git.results import to_json
 from copilot_git.store.store import Store
 from copilot_git.terminal import printable_json
 
 _Result = TypeVar("_Result")
-_SYNONYMS = (
-    ("get", "show", "view", "info", "read", "cat"),
-    ("create", "store", "start", "save", "add", "new"),
-    ("update", "edit", "set", "modify", "change"),
-    ("list", "ls", "all"),
-    ("delete", "remove", "rm", "forget"),
-    ("search", "find", "query", "recall"),
-    ("note", "comment"),
-)
-_STATUS_WORDS = {
-    "completed": ("done", "complete", "close", "finish"),
-    "cancelled": ("cancel", "delete", "remove", "rm"),
-    "blocked": ("block",),
-    "pending": ("reopen",),
-}
 
 
 class App:
@@ -97,6 +82,14 @@ class Command(_WithExamples):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         options = [each for each in self.params if isinstance(each, click.Option)]
         valued = {name for each in options if not each.is_flag for name in each.opts}
+        if not ctx.ignore_unknown_options:
+            args = aliases.meant_options(
+                args,
+                path=ctx.command_path.removeprefix(f"{ctx.find_root().info_name} "),
+                flags={name for each in options if each.is_flag for name in each.opts},
+                valued=valued,
+                places=len(self.params) - len(options),
+            )
         return super().parse_args(ctx, _with_dashed_text_last(args, valued))
 
     def invoke(self, ctx: click.Context) -> Any:
@@ -148,11 +141,8 @@ class Group(_WithExamples, click.Group):
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
-        commands = self.list_commands(ctx)
-        is_unknown = args[0] not in commands and not ctx.resilient_parsing
-        if is_unknown and (words := instead_of(args[0], self.name or "", commands)):
-            ctx.fail(f"No such command '{args[0]}'. Use `{ctx.command_path} {words}`.")
-        return super().resolve_command(ctx, args)
+        name = aliases.meant_subcommand(args[0], self.list_commands(ctx)) if ctx.parent else args[0]
+        return super().resolve_command(ctx, [name, *args[1:]])
 
 
 def command(name: str | None = None, **kwargs: Any) -> Callable[[Callable[..., Any]], Command]:
@@ -161,14 +151,3 @@ def command(name: str | None = None, **kwargs: Any) -> Callable[[Callable[..., A
 
 def group(name: str | None = None, **kwargs: Any) -> Callable[[Callable[..., Any]], Group]:
     return click.group(name, cls=Group, **kwargs)
-
-
-def instead_of(guess: str, group: str, commands: Collection[str]) -> str | None:
-    """The words to put after the group's name. By spelling alone, `delete` is near `release`."""
-    if group == "task":
-        for status, words in _STATUS_WORDS.items():
-            if guess in words:
-                return f"update ID --status {status}"
-    synonyms = next((words for words in _SYNONYMS if guess in words), ())
-    singular = guess.removesuffix("s") if not guess.endswith("ies") else guess[:-3] + "y"
-    return next((word for word in (*synonyms, singular) if word in commands), None)

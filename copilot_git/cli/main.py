@@ -9,6 +9,7 @@ from importlib import import_module
 import click
 
 from copilot_git import __version__
+from copilot_git.cli.aliases import meant_command
 from copilot_git.cli.command import Group
 from copilot_git.errors import CopilotError, explain
 from copilot_git.terminal import printable, printable_json
@@ -80,9 +81,9 @@ _MODULES = {name: row[0] for section in COMMANDS.values() for name, row in secti
 
 _EXAMPLES = """
 tc init
-tc task create --title "Retry failed webhooks" --priority 1
+tc task create "Retry failed webhooks" --priority 1
 tc task next --claim --agent me
-tc memory store --type lesson --content "Webhooks arrive out of order"
+tc memory store --type lesson "Webhooks arrive out of order"
 tc search webhooks
 tc commit
 """
@@ -124,6 +125,7 @@ def run(arguments: list[str]) -> int:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     program = "copilot-git" if "copilot-git" in os.path.basename(sys.argv[0]) else "tc"
     as_json = "--json" in arguments
+    arguments = meant_command(arguments, _MODULES)
     try:
         code = tc.main(arguments, program, standalone_mode=False, windows_expand_args=False)
         sys.stdout.flush()

@@ -15,6 +15,7 @@ from copilot_git.cli.options import (
     limit_option,
     required_text,
     text_or_file,
+    words_or_option,
 )
 from copilot_git.memory import edits, memories
 from copilot_git.memory.memories import StoredMemory
@@ -54,12 +55,19 @@ def memory() -> None:
 @memory.command(
     writes=True,
     examples="""
-    tc memory store --type lesson --content "Webhooks arrive out of order" --cite src/hooks.py
+    tc memory store "Webhooks arrive out of order" --type lesson --cite src/hooks.py
     tc memory store --type decision --content "Retry three times" --supersedes MEM-p3x8ab
     tc memory store --type context --content "My database is on port 5544" --private --pin
     """,
 )
-@click.option("--type", required=True, type=OneOf(MEMORY_TYPE), help=", ".join(MEMORY_TYPE.values))
+@click.argument("words", metavar="[TEXT]", nargs=-1)
+@click.option(
+    "--type",
+    default=MEMORY.field("type").default,
+    show_default=True,
+    type=OneOf(MEMORY_TYPE),
+    help=", ".join(MEMORY_TYPE.values),
+)
 @_content
 @file_option("content")
 @_title
@@ -81,13 +89,20 @@ def memory() -> None:
     "--global", "global_", is_flag=True, help="Keep it for you, in all your repositories."
 )
 def store(
-    app: App, content: str | None, file: str | None, private: bool, global_: bool, **given: Any
+    app: App,
+    words: tuple[str, ...],
+    content: str | None,
+    file: str | None,
+    private: bool,
+    global_: bool,
+    **given: Any,
 ) -> None:
     """Store a memory. If it is there already, you get the existing one."""
     if private and global_:
         raise click.UsageError("Give --private or --global, not both.")
     given["scope"] = PRIVATE if private else GLOBAL if global_ else None
-    made = memories.store_memory(app.store, required_text(content, file, "--content"), **given)
+    text = required_text(words_or_option(words, content, "--content"), file, "TEXT or --content")
+    made = memories.store_memory(app.store, text, **given)
     app.show(made, _render_stored)
 
 

@@ -1,7 +1,7 @@
 """Options and arguments that several commands have."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 import click
@@ -11,7 +11,7 @@ from copilot_git.errors import CopilotError, Invalid
 from copilot_git.markdown.encoding import Unreadable, decode
 from copilot_git.markdown.page import MAX_FILE_BYTES
 from copilot_git.store.fields import Choice
-from copilot_git.store.kinds import Kind
+from copilot_git.store.kinds import PRD, STREAM, Kind
 from copilot_git.store.store import Store
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
@@ -75,6 +75,16 @@ def required_text(text: str | None, file: str | None, name: str) -> str:
     return given
 
 
+def words_or_option(words: Sequence[str], text: str | None, option: str) -> str | None:
+    """Text that can follow the command's name, in quotes or not, or be given to an option."""
+    if words and text is not None:
+        raise click.UsageError(
+            f"Got {option} and more words; give the text once, in quotes.",
+            click.get_current_context(),
+        )
+    return " ".join(words) if words else text
+
+
 class Id(click.types.StringParamType):
     """Any text; the shell completes it with the ids of this kind."""
 
@@ -113,3 +123,18 @@ class OneOf(click.types.StringParamType):
         self, ctx: click.Context, param: click.Parameter, incomplete: str
     ) -> list[CompletionItem]:
         return [CompletionItem(value) for value in self.values if value.startswith(incomplete)]
+
+
+def task_filters(function: _Function) -> _Function:
+    """The filters that `task list` and `board` share. Each but `--since` can be repeated."""
+    options = (
+        click.option("--agent", multiple=True, help="Only this agent's tasks."),
+        click.option("--label", "labels", multiple=True, help="Only those with this label."),
+        click.option("--priority", multiple=True, metavar="0-3", help="Only this priority."),
+        click.option("--stream", type=Id(STREAM), multiple=True, help="A stream's id or name."),
+        click.option("--prd", type=Id(PRD), multiple=True, help="A PRD's id."),
+        click.option("--since", metavar="DATE", help="Only those made or logged since, as in 7d."),
+    )
+    for option in reversed(options):
+        function = option(function)
+    return function

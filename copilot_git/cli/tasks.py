@@ -1,24 +1,28 @@
 """`tc task`."""
 
+import sys
+from collections import Counter
+from itertools import islice
 from typing import Any
 
 import click
 
-from copilot_git.cli import output
+from copilot_git.cli import output, task_text
 from copilot_git.cli.command import App, group
 from copilot_git.cli.options import (
     Id,
     OneOf,
-    all_option,
     file_option,
     limit_option,
     required_text,
+    task_filters,
     text_or_file,
+    words_or_option,
 )
-from copilot_git.reflect.completion import update_task
+from copilot_git.reflect.completion import update_task, update_tasks
 from copilot_git.store.kinds import PRD, STREAM, TASK, TASK_STATUS, WORK_PRODUCT
 from copilot_git.tasks import claims, edits, log, queries
-from copilot_git.tasks.board import Task
+from copilot_git.tasks.board import CLOSED, Board, Task
 
 _task_id = click.argument("reference", metavar="ID", type=Id(TASK))
 _stream = click.option("--stream", type=Id(STREAM), help="A stream's id or name.")
@@ -31,6 +35,13 @@ _specifications = click.option(
     multiple=True,
     help="A specification work product that the task comes from. Can be repeated.",
 )
+_task_ids = click.argument("references", metavar="ID...", type=Id(TASK), nargs=-1, required=True)
+_dependencies = click.option(
+    "--depends-on", type=Id(TASK), multiple=True, help="A task to wait for. Can be repeated."
+)
+_labels = click.option("--label", "labels", multiple=True, help="A label to add. Can be repeated.")
+_due = click.option("--due", metavar="DATE", help="Such as 2027-01-15, friday or 3d.")
+_not_before = click.option("--not-before", metavar="DATE", help="It is not ready until then.")
 _depends_on = click.option(
     "--depends-on", required=True, type=Id(TASK), help="The task that must be completed first."
 )
@@ -38,7 +49,7 @@ _depends_on = click.option(
 
 @group(
     examples="""
-    tc task create --title "Retry failed webhooks"
+    tc task create "Retry failed webhooks"
     tc task next --claim --agent me
     tc task update k7f --status completed
     """
@@ -50,11 +61,12 @@ def task() -> None:
 @task.command(
     writes=True,
     examples="""
-    tc task create --title "Retry failed webhooks" --priority 1 --agent me
+    tc task create "Retry failed webhooks" --priority 1 --label webhooks --due friday
     tc task create --title "Add backoff" --parent TASK-k7f3qa --file plan.md
     """,
 )
-@click.option("--title", required=True, help="One line.")
+@click.argument("words", metavar="[TITLE]", nargs=-1)
+@click.option("--title", help="One line, unless it is given as TITLE.")
 @_description
 @file_option("description")
 @click.option("--priority", default="2", metavar="0-3", help="0 is highest.", show_default=True)
@@ -62,13 +74,19 @@ def task() -> None:
 @_prd
 @_stream
 @_parent
-@click.option(
-    "--depends-on", type=Id(TASK), multiple=True, help="A task to wait for. Can be repeated."
-)
+@_dependencies
+@_labels
+@_due
+@_not_before
 @_specifications
 @click.option("--metadata", metavar="JSON", help="Any JSON value.")
-def create(app: App, description: str | None, file: str | None, **given: Any) -> None:
+def create(
+    app: App, words: tuple[str, ...], description: str | None, file: str | None, **given: Any
+) -> None:
     """Create a task."""
+    given["title"] = words_or_option(words, given["title"], "--title")
+    if given["title"] is None:
+        raise click.UsageError("Give TITLE, or --title.")
     made = edits.create_task(app.store, description=text_or_file(description, file), **given)
     app.show(made, lambda made: f"Created {made.id}: {made.title}\n  {made.path}")
 
@@ -76,26 +94,51 @@ def create(app: App, description: str | None, file: str | None, **given: Any) ->
 @task.command(
     "list",
     history=True,
-    examples="tc task list --ready\ntc task list --stream Stream-A --status blocked",
+    examples="""
+    tc task list --ready
+    tc task list --open --label bug --priority 0 --priority 1
+    tc task list --status completed --since 7d
+    """,
 )
-@click.option("--status", type=OneOf(TASK_STATUS), help="Only tasks with this status.")
-@click.option("--agent", help="Only this agent's tasks.")
-@_stream
-@_prd
-@click.option("--parent", type=Id(TASK), help="Only the subtasks of this task.")
+@click.option("--status", type=OneOf(TASK_STATUS), multiple=True, help="Only those with it.")
+@task_filters
+@click.option("--parent", type=Id(TASK), multiple=True, help="Only the subtasks of this task.")
+@click.option("--open", is_flag=True, help="Leave out the completed and cancelled.")
 @click.option("--ready", is_flag=True, help="Only pending, unclaimed tasks that wait for nothing.")
-@all_option
+@click.option(
+    *("--all", "include_archived"),
+    is_flag=True,
+    help="List finished work on a terminal too, and what `tc archive` has put away.",
+)
 @limit_option()
-def list_(app: App, **given: Any) -> None:
-    """List tasks by priority, oldest first."""
-    app.show(queries.list_tasks(app.store, **given), _table)
+def list_(app: App, limit: int | None, **filters: Any) -> None:
+    """List tasks by priority, oldest first. A repeated filter means any of its values.
+
+    In text, open work comes first, and on a terminal finished work is only counted.
+    """
+    if app.as_json:
+        app.show(queries.list_tasks(app.store, limit=limit, **filters), task_text.table)
+        return
+    board = Board(app.store)
+    found = list(islice(queries.open_first(board, queries.matching_tasks(board, **filters)), limit))
+    folds = sys.stdout.isatty() and not filters["status"] and not filters["include_archived"]
+    folded = Counter(board.status(each) for each in found if folds and board.status(each) in CLOSED)
+
+    def render(tasks: list[Task]) -> None:
+        task_text.table(tasks, "No open tasks." if folded else "No tasks.")
+        if folded:
+            counts = " and ".join(f"{folded[each]:,} {each}" for each in CLOSED if folded[each])
+            output.line(f"\n{counts} not shown; add --all.")
+
+    app.show([board.task(each) for each in found[: len(found) - folded.total()]], render)
 
 
 @task.command(history=True, examples="tc task get TASK-k7f3qa\ntc task get k7f --json")
 @_task_id
 def get(app: App, reference: str) -> None:
     """Show a task. The start of its id is enough."""
-    app.show(queries.get_task(app.store, reference), lambda found: _story(app, found), detail=True)
+    found = queries.get_task(app.store, reference)
+    app.show(found, lambda found: task_text.story(app.store, found), detail=True)
 
 
 @task.command(
@@ -103,9 +146,10 @@ def get(app: App, reference: str) -> None:
     examples="""
     tc task update k7f --status completed --notes "Retries five times"
     tc task update k7f --metadata '{"files": ["src/hooks.py"]}'
+    tc task update k7f b2m --label bug --priority 0
     """,
 )
-@_task_id
+@_task_ids
 @click.option("--status", type=OneOf(TASK_STATUS), help="Any status but in_progress ends a claim.")
 @click.option("--title", help="A new title. The file keeps its name.")
 @_description
@@ -115,23 +159,53 @@ def get(app: App, reference: str) -> None:
 @_prd
 @_stream
 @_parent
+@_dependencies
+@_labels
+@click.option("--remove-label", "remove_labels", multiple=True, help="A label to take off.")
+@_due
+@_not_before
+@click.option("--check", metavar="N", multiple=True, help="Tick this criterion.")
+@click.option("--uncheck", metavar="N", multiple=True, help="Untick this criterion.")
 @_specifications
 @click.option("--metadata", metavar="JSON", help="An object's keys are merged into the old ones.")
 @click.option("--notes", help="Add a note to the task's log.")
-def update(app: App, description: str | None, file: str | None, **given: Any) -> None:
-    """Change a task. An empty value clears a field."""
-    changed = update_task(app.store, description=text_or_file(description, file), **given)
-    app.show(changed, lambda changed: f"Updated {changed.id} ({changed.status}): {changed.title}")
+def update(app: App, references: tuple[str, ...], file: str | None, **given: Any) -> None:
+    """Change one task or several, all or none. An empty value clears a field."""
+    given["description"] = text_or_file(given["description"], file)
+    if references[1:] and (given["title"], given["description"]) != (None, None):
+        raise click.UsageError("A title or description is for one task; put its text in quotes.")
+    changed = update_tasks(app.store, references, **given)
+    lines = "\n".join(f"Updated {each.id} ({each.status}): {each.title}" for each in changed)
+    app.show(changed if references[1:] else changed[0], lambda _: lines)
+
+
+@task.command(examples="tc task check k7f 1 3\ntc task check k7f 3 --undo")
+@_task_id
+@click.argument("numbers", metavar="[N]...", nargs=-1)
+@click.option("--undo", is_flag=True, help="Untick them.")
+def check(app: App, reference: str, numbers: tuple[str, ...], undo: bool) -> None:
+    """Tick acceptance criteria: the checkboxes in a task's description. Without N, list them."""
+    if not numbers:
+        found = queries.get_task(app.store, reference)
+    elif undo:
+        found = update_task(app.store, reference, uncheck=numbers)
+    else:
+        found = update_task(app.store, reference, check=numbers)
+    app.show(found, task_text.criteria)
 
 
 @task.command(writes=True, examples='tc task note k7f "The sandbox drops every third call"')
 @_task_id
-@click.argument("text", required=False)
+@click.argument("words", metavar="[TEXT]", nargs=-1)
+@click.option("--text", hidden=True, help="What `--body` and `-m` stand for.")
 @file_option("note")
 @click.option("--agent", help="Who writes it; by default the task's agent.")
-def note(app: App, reference: str, text: str | None, file: str | None, agent: str | None) -> None:
+def note(
+    app: App, words: tuple[str, ...], text: str | None, file: str | None, **given: Any
+) -> None:
     """Add a note to a task's log."""
-    entry = log.add_note(app.store, reference, required_text(text, file, "TEXT"), agent=agent)
+    text = required_text(words_or_option(words, text, "--text"), file, "TEXT")
+    entry = log.add_note(app.store, text=text, **given)
     app.show(entry, lambda entry: f"Noted on {entry.task_id}")
 
 
@@ -142,16 +216,21 @@ def note(app: App, reference: str, text: str | None, file: str | None, agent: st
 def next_(app: App, claim: bool, **given: Any) -> None:
     """Show the first task that is ready to start."""
     found = (claims.claim_next_task if claim else queries.next_task)(app.store, **given)
-    app.show(found, lambda found: _story(app, found) if found else "No task is ready.")
+    app.show(
+        found, lambda found: task_text.story(app.store, found) if found else "No task is ready."
+    )
 
 
 @task.command(examples="tc task claim k7f --agent me")
 @_task_id
-@click.option("--agent", required=True, help="The agent that takes it.")
+@click.option(
+    "--agent", default=claims.DEFAULT_AGENT, show_default=True, help="The agent that takes it."
+)
 def claim(app: App, reference: str, agent: str) -> None:
     """Take a task, so that no other worktree does. No file changes."""
     claimed = claims.claim_task(app.store, reference, agent)
-    app.show(claimed, lambda claimed: f"Claimed {claimed.id} for {agent}: {claimed.title}")
+    holder = task_text.holder_of(claimed, short=False)
+    app.show(claimed, lambda claimed: f"Claimed {claimed.id} for {holder}: {claimed.title}")
 
 
 @task.command(examples="tc task release k7f\ntc task release k7f --force")
@@ -167,7 +246,7 @@ def release(app: App, **given: Any) -> None:
 @task.command(examples="tc task sync")
 def sync(app: App) -> None:
     """Catch up with the claims on the team's remote, and list other clones' tasks."""
-    app.show(claims.sync_claims(app.store), _table)
+    app.show(claims.sync_claims(app.store), task_text.table)
 
 
 @task.group(examples="tc task deps add k7f --depends-on b2m")
@@ -191,34 +270,3 @@ def remove(app: App, reference: str, depends_on: str) -> None:
     """Stop a task waiting for another."""
     link = edits.remove_dependency(app.store, reference, depends_on)
     app.show(link, lambda link: f"{link.task_id} no longer depends on {link.depends_on}")
-
-
-def _status(shown: Task) -> str:
-    return f"done on {shown.done_on_branch}" if shown.done_on_branch else shown.status
-
-
-def _table(tasks: list[Task]) -> None:
-    rows = ((each.id, f"P{each.priority}", _status(each), each.agent, each.title) for each in tasks)
-    output.table(("ID", "Pri", "Status", "Agent", "Title"), rows, "No tasks.")
-
-
-def _story(app: App, shown: Task) -> None:
-    facts = {
-        "Status": _status(shown),
-        "Priority": shown.priority,
-        "Agent": shown.agent,
-        "Claimed": shown.claimed_by and f"by {shown.claimed_by} at {shown.claimed_at}",
-        "PRD": shown.prd_id,
-        "Stream": shown.stream_id,
-        "Parent": shown.parent_task_id,
-        "Depends on": shown.dependencies,
-        "Specified in": shown.specifications,
-        "Metadata": shown.metadata,
-        "Created": shown.created_at,
-        "File": shown.path,
-    }
-    output.details(f"{shown.id}  {shown.title}", facts, shown.description)
-    if entries := log.read_log(app.store, task=shown.id, limit=None):
-        output.line()
-        rows = ((each.created_at, each.action, each.agent, each.details) for each in entries[::-1])
-        output.table(("When", "What", "Agent", "Details"), rows, "")

@@ -49,8 +49,15 @@ class Repository(NamedTuple):
             return None
         return other if other and other.common_dir == self.common_dir else None
 
-    def has_worktree(self, name: str) -> bool:
-        return name == MAIN_WORKTREE or (self.common_dir / "worktrees" / name).is_dir()
+    def worktree_birth(self, name: str) -> int | None:
+        """Tells a worktree from an earlier one of its name. None if git knows no such worktree."""
+        if name == MAIN_WORKTREE:
+            return 0
+        try:
+            # git writes this file once, and leaves it alone on a move or a repair.
+            return (self.common_dir / "worktrees" / name / "commondir").stat().st_mtime_ns
+        except OSError:
+            return None
 
     def _main_root(self) -> Path:
         if self.common_dir.name == ".git":

@@ -45,7 +45,7 @@ def pause(
         board = Board(store)
         tasks = board.claimed_here(agent)
         for task in tasks:
-            batch.log(task, PAUSED, reason, agent=board.agent(task))
+            batch.log(task, PAUSED, reason, agent=board.acting_agent(task))
             update_task(store, task.id, status=PAUSED)
     return Pause(
         id=checkpoint.id,

@@ -36,7 +36,7 @@ def _listed(value: Any) -> Any:
     decoded = _decoded(value)
     if isinstance(decoded, list):
         return [item for item in decoded if not _is_blank(item)]
-    return [value] if isinstance(value, str) else decoded
+    return [value] if isinstance(value, str | int) else decoded
 
 
 def _is_blank(value: Any) -> bool:

@@ -32,7 +32,8 @@ class StreamTask:
 class StreamState:
     """`status` is one of empty, waiting, ready, running, blocked, paused, finished and merged.
 
-    `depends_on` names streams. `waits_for` names those not merged yet, and tasks of no stream.
+    `depends_on` names streams. `waits_for` names those not merged yet, and tasks of no stream,
+    or else the dates and tasks that leave it nothing to start.
     """
 
     id: str
@@ -137,6 +138,8 @@ class Survey:
         ]
         self._files[stream.id] = sorted({path for each in records for path in planned_files(each)})
         depends_on, waits_for = self._needs(stream, here)
+        if not waits_for and not has_branch:
+            waits_for = self._holds(here)
         counts = Counter(task.status for task in tasks)
         landed = not is_ahead and all(each["status"] in CLOSED for each in (*here, *records))
         return StreamState(
@@ -179,7 +182,7 @@ class Survey:
         find = self._store.records.find
         streams, awaited = set(), set()
         for task in tasks:
-            for reference in task["depends_on"]:
+            for reference in (*task["depends_on"], *self._board.waits.inherited_dependencies(task)):
                 needed = find(TASK, reference)
                 owner = find(STREAM, needed["stream"]) if needed else None
                 if owner and owner.key == stream.key:
@@ -193,6 +196,21 @@ class Survey:
                     is_coming = owner and needed and needed["status"] != "cancelled"
                     awaited.add(owner.title if owner and is_coming else reference)
         return sorted(streams), sorted(awaited)
+
+    def _holds(self, tasks: list[Record]) -> list[str]:
+        """The dates, ancestors and others' subtasks that leave a stream no task to start."""
+        board, own, awaited = self._board, {task.id for task in tasks}, set[str]()
+        for task in tasks:
+            status = board.status(task)
+            if status in (*CLOSED, "blocked") or board.waits.open_dependencies(task):
+                continue
+            if wait := board.waits.first(task):
+                awaited.update(wait.on)
+            elif status == "pending" and (subtasks := board.waits.open_subtasks(task)):
+                awaited |= set(subtasks) - own
+            else:
+                return []
+        return sorted(awaited)
 
 
 def _status(stream: Record, counts: Counter[str], started: bool, landed: bool, waits: bool) -> str:

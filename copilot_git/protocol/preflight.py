@@ -25,6 +25,7 @@ from copilot_git.store.record import Record
 from copilot_git.store.store import Store
 from copilot_git.tasks.board import CLOSED, Board
 from copilot_git.tasks.leases import claim_entries
+from copilot_git.tasks.people import same_agent
 from copilot_git.tasks.planned_files import matcher, planned_files
 
 # Agents that only work on documents. For them a broken environment is a warning, not a stop.
@@ -121,18 +122,24 @@ def _check_task(board: Board, task: Record, agent: str | None) -> Finding:
     if status == "blocked":
         action = f"See why with `tc log --task {task.id}`, clear the cause, then {reopen}."
         return Finding("task", "stop", f"{task.id} is blocked", action)
-    if waiting := board.waits_for(task):
-        message = f"{task.id} waits for {first_few(waiting)}"
-        return Finding("task", "stop", message, "Complete or merge that first.")
-    if (run := replay(board.store, task)) and run.awaits_approval:
-        action = f"Show the user `tc protocol status {task.id}`, and wait for their choice."
-        return Finding("task", "stop", f"{task.id} waits at a checkpoint", action)
+    if wait := board.waits.first(task):
+        action = f"{wait.advice[0].upper()}{wait.advice[1:]}."
+        return Finding("task", "stop", f"{task.id} {wait.reason}", action)
+    for each in (task, *board.waits.ancestors(task)):
+        if (run := replay(board.store, each)) and run.awaits_approval:
+            action = f"Show the user `tc protocol status {each.id}`, and wait for their choice."
+            return Finding("task", "stop", f"{each.id} waits at a checkpoint", action)
     if lease and not lease.is_held_here(board.store, agent):
         message = f"{task.id} is claimed by {lease.describe(board.store)}"
         if lease.is_held_here(board.store):
             return Finding("task", "note", message, "Work beside that agent; leave its claim.")
-        if lease.assignee != agent or lease.assignee == lease.agent:
+        if not same_agent(lease.assignee, agent) or same_agent(lease.assignee, lease.agent):
             return Finding("task", "stop", message, "Take `tc task next` instead.")
+    if subtasks := board.waits.open_subtasks(task):
+        action = f"Take them from `tc task list --parent {task.id} --ready`."
+        return Finding(
+            "task", "note", f"{task.id} has open subtasks: {first_few(subtasks)}", action
+        )
     return Finding("task", "ok", f"{task.id} is {status} and waits for nothing")
 
 

@@ -1,13 +1,15 @@
 """What follows a task's completion, whichever command, tool or program completed it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import wraps
-from typing import Concatenate, ParamSpec
+from typing import Any, Concatenate, ParamSpec
 
 from copilot_git.errors import CopilotError
+from copilot_git.store.kinds import TASK
 from copilot_git.store.store import Store
 from copilot_git.tasks import edits
 from copilot_git.tasks.board import Task
+from copilot_git.tasks.queries import get_task
 
 _Arguments = ParamSpec("_Arguments")
 
@@ -43,3 +45,16 @@ def _followed_up(
 
 
 update_task = _followed_up(edits.update_task)
+
+
+def update_tasks(store: Store, references: Sequence[str], **changes: Any) -> list[Task]:
+    """Makes the same changes to each task: to all of them, or to none."""
+    with store.batch():
+        ids = list(dict.fromkeys(store.records.get(TASK, each).id for each in references))
+        for each in ids:
+            edits.update_task(store, each, **changes)
+    tasks = [get_task(store, each) for each in ids]
+    for task in tasks:
+        if changes.get("status") and task.status == "completed":
+            after_completion(store, task.id)
+    return tasks

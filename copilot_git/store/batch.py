@@ -34,6 +34,9 @@ class _Store(Protocol):
     settings: Settings
     tree: WorkTree
 
+    @property
+    def user(self) -> str: ...
+
     def warn(self, message: str) -> None: ...
 
 
@@ -89,11 +92,15 @@ class Batch:
             data = writer.edited_file(reading, checked, body)
         return self._stage(record.kind, record.path, data)
 
+    def retouch(self, record: Record, change: Callable[[str], str]) -> Record:
+        """Changes the text below the frontmatter as it is on disk. It must add no words."""
+        page = self._reading(record).page
+        return self._stage(record.kind, record.path, page._replace(rest=change(page.rest)).encode())
+
     def log(self, about: Record, action: str, details: str = "", **values: Any) -> Record:
         """Adds an event to a record's log. Events never change, so they never conflict."""
-        return self.create(
-            EVENT, {"title": action, "action": action, **values}, details, about=about
-        )
+        values = {"title": action, "action": action, "user": self._store.user, **values}
+        return self.create(EVENT, values, details, about=about)
 
     def delete(self, record: Record) -> None:
         self.put(record.path, None)

@@ -264,6 +264,7 @@ EVENT = _kind(
     own_fields=(
         Field("action", fields.word, default="note", always=True),
         _AGENT,
+        Field("user", fields.word, severity="warning"),
         Field("to", fields.word),
         _METADATA,
     ),

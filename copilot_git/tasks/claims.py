@@ -9,6 +9,7 @@ from copilot_git.store.record import Record
 from copilot_git.store.store import Store
 from copilot_git.tasks import completions, leases, remote_endings
 from copilot_git.tasks.board import Board, Task
+from copilot_git.tasks.people import same_agent
 from copilot_git.tasks.queries import get_task, ready_for
 from copilot_git.tasks.remote_leases import RemoteFailed, RemoteLeases
 
@@ -99,9 +100,9 @@ def _claim(board: Board, task: Record, agent: str) -> bool:
     if not agent or not agent.isprintable() or store.settings.guard.scan_text(agent):
         raise Invalid("the agent's name must be one line of text, such as --agent me")
     if (lease := board.lease(task)) and task.key not in board.completions:
-        if lease.agent == agent and lease.is_held_here(store):
+        if same_agent(lease.agent, agent) and lease.is_held_here(store):
             return leases.grant(store, task, agent, held=lease)
-        handed_to_us = lease.assignee == agent != lease.agent
+        handed_to_us = same_agent(lease.assignee, agent) and not same_agent(lease.agent, agent)
         if not handed_to_us:
             raise Conflict(
                 f"{task.id} is claimed by {lease.describe(store)}; "
@@ -121,8 +122,5 @@ def _check_available(board: Board, task: Record) -> None:
             f"{task.id} is {task['status']}, not pending; "
             f"reopen it with `tc task update {task.id} --status pending`"
         )
-    if waiting := board.waits_for(task):
-        raise Conflict(
-            f"{task.id} waits for {', '.join(waiting)}; complete or merge that first, "
-            "or drop the dependency with `tc task deps remove`"
-        )
+    if wait := board.waits.first(task):
+        raise Conflict(f"{task.id} {wait.reason}; {wait.advice}")

@@ -4,9 +4,11 @@ The test is whether the completion's log file has arrived. Ancestry would fail o
 """
 
 import os
+from datetime import datetime
 from functools import partial
 from typing import NamedTuple
 
+from copilot_git.git.repository import Repository
 from copilot_git.git.run import git, nul_split, read_objects
 from copilot_git.markdown.encoding import Unreadable
 from copilot_git.store import times
@@ -62,12 +64,19 @@ def forget(store: Store, task: Record) -> None:
 
 def completed_elsewhere(store: Store) -> dict[str, Completion]:
     """By task key, with `branch` naming where the completion is now."""
-    awaited = {}
+    awaited, left_behind = dict[str, Completion](), dict[str, Completion]()
     for key, completion in _stored(store).items():
-        if not (store.repository.root / completion.event_path).exists():
-            task = store.records.find(TASK, key)
-            if task and task["status"] != "completed":
-                awaited[key] = completion
+        task = store.records.find(TASK, key)
+        if task and task["status"] != "completed":
+            has_log = (store.repository.root / completion.event_path).exists()
+            (left_behind if has_log else awaited)[key] = completion
+    # `git commit -a` takes the task's file to a branch, and leaves the new log file here.
+    logs = read_objects(
+        store.repository.root, [f"HEAD:{each.event_path}" for each in left_behind.values()]
+    )
+    awaited |= {
+        key: each for (key, each), log in zip(left_behind.items(), logs, strict=True) if not log
+    }
     located = _located(store, awaited)
     landed = _on_default_branch(store, located)
     return {key: completion for key, completion in located.items() if key not in landed}
@@ -79,30 +88,80 @@ def _stored(store: Store) -> dict[str, Completion]:
 
 
 def _located(store: Store, completions: dict[str, Completion]) -> dict[str, Completion]:
-    """Those that still stand: in the worktree that made them, or else on their branch."""
-    located, on_branches = {}, {}
+    """Those that still stand: where they were made, or wherever their commit or files went."""
+    located, moved = {}, {}
     for key, completion in completions.items():
         other = store.repository.other_worktree(completion.worktree)
         branch = other.branch() if other else None
-        there = other and (other.root / completion.event_path).exists()
-        if there and (branch or not completion.branch):
-            records = store.records_in(completion.worktree)
-            task = records.find(TASK, key) if records else None
-            if task and task["status"] == "completed":
-                located[key] = completion._replace(branch=branch)
-        elif completion.branch:
-            on_branches[key] = completion
-    names = [
-        f"refs/heads/{completion.branch}:{path}"
-        for completion in on_branches.values()
-        for path in (completion.event_path, completion.task_path)
-    ]
-    contents = iter(read_objects(store.repository.root, names))
-    for key, completion in on_branches.items():
-        event, task_file = next(contents), next(contents)
-        if event and task_file and _says_completed(completion.task_path, task_file):
-            located[key] = completion
+        is_there = other and other != store.repository and (branch or not completion.branch)
+        if other and is_there and _is_done_in(store, other, key, completion):
+            located[key] = completion._replace(branch=branch)
+        else:
+            moved[key] = completion
+    located |= _on_branches(store, moved)
+    for key in moved.keys() - located.keys():
+        for other in store.repository.worktrees():
+            if _is_done_in(store, other, key, moved[key]):
+                located[key] = moved[key]._replace(branch=other.branch())
     return located
+
+
+def _is_done_in(store: Store, worktree: Repository, key: str, completion: Completion) -> bool:
+    if not (worktree.root / completion.event_path).exists():
+        return False
+    records = store.records_in(worktree.worktree)
+    task = records.find(TASK, key) if records else None
+    return bool(task and task["status"] == "completed")
+
+
+def _on_branches(store: Store, completions: dict[str, Completion]) -> dict[str, Completion]:
+    """Its own branch is asked first. That may be renamed, or left only on the remote."""
+    elsewhere = {key: each.branch for key, each in completions.items() if each.branch}
+    here = store.repository.branch()
+    own = [(key, f"refs/heads/{branch}") for key, branch in elsewhere.items() if branch != here]
+    found = _done_at(store, completions, own)
+    if rest := {key: each for key, each in completions.items() if key not in found}:
+        tips = _unmerged_tips(store)
+        # Only a branch with a commit since the completion can hold it. A day allows for clocks.
+        later = [
+            (key, ref)
+            for key, each in rest.items()
+            for ref, time in tips
+            if time > datetime.fromisoformat(each.created).timestamp() - 24 * 60 * 60
+        ]
+        found |= _done_at(store, rest, later)
+    return found
+
+
+def _unmerged_tips(store: Store) -> list[tuple[str, int]]:
+    """Each branch that has commits which HEAD lacks, and its time. Local ones come first."""
+    shape = "--format=%(refname) %(committerdate:unix) %(symref)"
+    arguments = ("for-each-ref", shape, "--no-merged=HEAD", "refs/heads", "refs/remotes")
+    # 128 and 129: HEAD has no commit yet.
+    listing = git(store.repository.root, *arguments, ok=(0, 128, 129))
+    rows = (line.split(" ") for line in listing.split("\n") if line)
+    return [(ref, int(time or 0)) for ref, time, target in rows if not target]
+
+
+def _done_at(
+    store: Store, completions: dict[str, Completion], places: list[tuple[str, str]]
+) -> dict[str, Completion]:
+    """For each key, the first of its refs that has the task as completed."""
+    root, found = store.repository.root, {}
+    names = [
+        f"{ref}:{path}"
+        for key, ref in places
+        for path in (completions[key].event_path, completions[key].task_path)
+    ]
+    contents = iter(read_objects(root, names))
+    for key, ref in places:
+        completion, event, task_file = completions[key], next(contents), next(contents)
+        made_in = store.repository.other_worktree(completion.worktree)
+        # Without its log file, the status could be that of an earlier completion.
+        has_log = event or (made_in and (made_in.root / completion.event_path).exists())
+        if key not in found and has_log and _says_completed(completion.task_path, task_file or b""):
+            found[key] = completion._replace(branch=ref.split("/", 2)[2])
+    return found
 
 
 def _says_completed(path: str, data: bytes) -> bool:

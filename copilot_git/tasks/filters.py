@@ -1,5 +1,6 @@
 """The filters of list commands. One that names nothing gives an empty list, and says so."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from copilot_git.errors import AmbiguousId, NotFound
@@ -28,3 +29,9 @@ def conditions(store: Store, kind: Kind, **given: str | None) -> dict[str, Any] 
             store.warn(f"{key} '{value}' {error}")
             return None
     return where
+
+
+def any_of(store: Store, kind: Kind, key: str, values: Sequence[str]) -> list[Any]:
+    """The condition for each of a repeated filter's values that names something."""
+    found = (conditions(store, kind, **{key: value}) for value in values)
+    return [where[key] for where in found if where]

@@ -13,10 +13,15 @@ from copilot_git.store.kinds import EVENT
 from copilot_git.store.record import Record
 from copilot_git.store.store import Store
 from copilot_git.tasks import remote_endings
+from copilot_git.tasks.people import same_agent
 from copilot_git.tasks.remote_leases import RemoteLease, RemoteLeases
 
 # A file that says anything else was changed after the claim, and has the last word.
 LEASABLE = ("pending", "paused", "in_progress")
+
+# Kept beside the claims and their log, whose shape an earlier release in the same clone relies on.
+_BIRTHS = "claim-worktrees"
+_USERS = "claim-log-users"
 
 _ENTRIES_KEPT = 50
 # Renewing on the remote is a push, so it waits until this share of the lease has passed.
@@ -43,7 +48,8 @@ class Lease(NamedTuple):
     def is_held_here(self, store: Store, agent: str | None = None) -> bool:
         """By this user in this worktree, and by `agent` if one is named."""
         here = self.worktree == store.repository.worktree and self.user == store.user
-        return here and agent in (None, self.agent, self.assignee)
+        names = (self.agent, self.assignee)
+        return here and (agent is None or any(same_agent(agent, name) for name in names))
 
     def describe(self, store: Store) -> str:
         if self.is_in_another_clone:
@@ -63,11 +69,12 @@ class ClaimEntry(NamedTuple):
     action: str
     details: str
     created: str
+    user: str | None = None
 
 
 def live_leases(store: Store) -> dict[str, Lease]:
     """By task key. A lease ends early when git no longer knows its worktree."""
-    now, repository = times.from_now(), store.repository
+    now = times.from_now()
     leases: dict[str, Lease] = {}
     for collection in store.local.everywhere("claims"):
         for key, value in collection.items().items():
@@ -81,13 +88,20 @@ def live_leases(store: Store) -> dict[str, Lease]:
     ours = {
         key: lease
         for key, lease in leases.items()
-        if repository.has_worktree(lease.worktree) and lease.ticket in ("", tickets.get(key))
+        if _has_its_worktree(store, key, lease) and lease.ticket in ("", tickets.get(key))
     }
     return ours | {
         key: Lease(each.user, "", each.agent, each.claimed, each.expires, each.assignee)
         for key, each in remote.of_other_clones().items()
         if not each.completion
     }
+
+
+def _has_its_worktree(store: Store, key: str, lease: Lease) -> bool:
+    """git gives a removed worktree's name to the next one that is made in such a folder."""
+    birth = store.repository.worktree_birth(lease.worktree)
+    noted = filter(None, (each.get(key) for each in store.local.everywhere(_BIRTHS)))
+    return birth is not None and all(was == birth for at, was in noted if at == lease.claimed)
 
 
 def grant(store: Store, task: Record, agent: str, held: Lease | None = None) -> bool:
@@ -107,6 +121,11 @@ def grant(store: Store, task: Record, agent: str, held: Lease | None = None) -> 
         )
     _put(store, task, lease)
     if not held:
+        birth = store.repository.worktree_birth(lease.worktree)
+        with store.batch() as batch:
+            batch.afterwards(
+                lambda: store.local.collection(_BIRTHS).put(task.key, (claimed, birth))
+            )
         _log(store, task, agent, "claimed", f"Claimed by {agent}")
     return True
 
@@ -141,15 +160,19 @@ def end(store: Store, task: Record, released: Lease | None = None) -> None:
                     f"the claim on {task.id} is in {claims.folder}, which cannot be written here; "
                     "release it from where it was made"
                 )
+        batch.afterwards(lambda: store.local.collection(_BIRTHS).remove(task.key))
     remote_endings.withdraw(store, task)
     if released:
         _log(store, task, released.agent, "released", f"Released from {released.agent}")
 
 
 def claim_entries(store: Store, task: Record | None = None) -> list[ClaimEntry]:
-    log = store.local.collection("claim-log")
-    lists = [log.get(task.key) or []] if task else log.items().values()
-    return [ClaimEntry(*entry) for entries in lists for entry in entries]
+    log, users = store.local.collection("claim-log"), store.local.collection(_USERS)
+    found = []
+    for key, entries in ({task.key: log.get(task.key) or []} if task else log.items()).items():
+        user_of = (users.get(key) or {}) if entries else {}
+        found += [ClaimEntry(*entry)._replace(user=user_of.get(entry[0])) for entry in entries]
+    return found
 
 
 def _expiry(store: Store, share_used: float = 0) -> str:
@@ -180,11 +203,12 @@ def _put(store: Store, task: Record, lease: Lease) -> None:
 
 
 def _log(store: Store, task: Record, agent: str, action: str, details: str) -> None:
-    entry = ClaimEntry(ids.new_id(EVENT), task.id, agent, action, details, times.now())
+    entry = ClaimEntry(ids.new_id(EVENT), task.id, agent, action, details, times.now(), store.user)
 
     def append() -> None:
-        entries = [*claim_entries(store, task), entry]
-        store.local.collection("claim-log").put(task.key, entries[-_ENTRIES_KEPT:])
+        entries = [*claim_entries(store, task), entry][-_ENTRIES_KEPT:]
+        store.local.collection("claim-log").put(task.key, [each[:-1] for each in entries])
+        store.local.collection(_USERS).put(task.key, {each.id: each.user for each in entries})
 
     with store.batch() as batch:
         batch.afterwards(append)

@@ -15,6 +15,7 @@ from copilot_git.tasks import leases
 from copilot_git.tasks.board import Board
 from copilot_git.tasks.filters import conditions
 from copilot_git.tasks.leases import ClaimEntry
+from copilot_git.tasks.people import same_agent
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,7 @@ class LogEntry:
     details: str | None
     created_at: str | None
     path: str | None
+    user: str | None
 
 
 @dataclass(frozen=True)
@@ -46,7 +48,7 @@ def add_note(store: Store, reference: str, text: str, *, agent: str | None = Non
         raise Invalid("the note is blank; give its text")
     with store.batch() as batch:
         task = store.records.get(TASK, reference)
-        event = batch.log(task, "note", text, agent=agent or Board(store).agent(task))
+        event = batch.log(task, "note", text, agent=agent or Board(store).acting_agent(task))
         leases.renew(store, task, agent)
     return _entry(store, event)
 
@@ -80,7 +82,8 @@ def read_log(
     matching = (
         entry
         for entry in entries
-        if agent in (None, entry.agent) and stream_id in (None, entry.stream_id)
+        if (agent is None or same_agent(agent, entry.agent))
+        and stream_id in (None, entry.stream_id)
     )
     return list(islice(matching, limit))
 
@@ -128,4 +131,5 @@ def _entry(store: Store, event: Record | ClaimEntry) -> LogEntry:
         details or None,
         to_seconds(event.created),
         path,
+        event.user if isinstance(event, ClaimEntry) else event["user"],
     )

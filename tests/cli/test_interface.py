@@ -114,17 +114,5 @@ def test_a_command_works_with_its_streams_closed(project):
     assert project.json("task", "next")["title"] == "Quiet"
 
 
-@pytest.mark.parametrize(
-    ("guess", "advice"),
-    [
-        ("task show 1", "`tc task get`"),
-        ("task done 1", "`tc task update ID --status completed`"),
-        ("task delete 1", "`tc task update ID --status cancelled`"),
-        ("memory add", "`tc memory store`"),
-        ("memory rm 1", "`tc memory delete`"),
-        ("memories", "`tc memory`"),
-        ("--json task list", "--json after the command's name"),
-    ],
-)
-def test_a_guess_from_another_tool_is_answered_with_our_command(repo, guess, advice):
-    assert advice in repo.tc(*guess.split(), code=2).err
+def test_json_before_the_command_is_answered_with_its_place(repo):
+    assert "--json after the command's name" in repo.tc("--json", "task", "list", code=2).err

@@ -81,6 +81,21 @@ def add_transcript(play, name, *messages):
 
 
 @chapter
+def triage(play):
+    tc = play.tc
+    parent = tc("task create Reliability --label relay --due 2027-01-15")["id"]
+    task = tc(
+        f"task create Retry --parent {parent} --not-before 2999-01-01 --file -",
+        stdin="- [ ] Backs off\n- [ ] Gives up\n",
+    )["id"]
+    tc(f"task check {task} 1")
+    tc(f"task update {parent} {task} --label urgent", case="several")
+    tc("task list --open --label urgent --priority 2 --since 7d")
+    invalid(play, f"task check {task} 3")
+    not_found(play, "task check nope 1")
+
+
+@chapter
 def tasks(play):
     tc = play.tc
     initiative = play.project.json("initiative", "start", "--name", "Webhooks")["id"]

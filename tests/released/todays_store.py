@@ -46,6 +46,7 @@ def _plans_and_tasks(tc):
         f" --stream relay --parent {run} --depends-on {design} --spec {spec}"
         """ --metadata '{"files": ["relay/send.py"]}'"""
     )["id"]
+    tc(f"task update {task} --label relay --due 2027-01-15 --not-before 2020-01-01T09:00Z")
     tc(f"task claim {task} --agent me")
     tc(f"task note {task} 'Add jitter' --agent me")
     planned = {"title": "Alert", "metadata": {"streamId": "alerts", "files": ["alerts/"]}}

@@ -1,4 +1,7 @@
+import re
 from itertools import combinations
+
+import pytest
 
 from copilot_git.store.store import Store
 from copilot_git.tasks.edits import create_task
@@ -63,6 +66,26 @@ def test_changes_to_any_two_different_fields_merge(project):
     for task, pair in pairs.items():
         shown = str(project.json("task", "get", task))
         assert all(repr(changes[option]) in shown for option in pair)
+
+
+@pytest.mark.parametrize("has_the_keys", [True, False])
+def test_labels_dates_and_ticks_that_are_not_neighbours_merge(project, has_the_keys):
+    changes = {"label": "bug", "due": "2027-01-15", "not-before": "2027-01-02", "status": "paused"}
+    pairs = [*combinations(changes.items(), 2), (("check", "1"), ("check", "3"))]
+    boxes = ("--description", "- [ ] a\n- [ ] b\n- [ ] c")
+    tasks = [project.json("task", "create", "T", *boxes) for _ in pairs]
+    for path in () if has_the_keys else (task["path"] for task in tasks):
+        project.write(path, re.sub("(labels|due|not_before):\n\n", "", project.read(path)))
+    project.commit_all()
+    other = project.clone("other")
+    for task, pair in zip(tasks, pairs, strict=True):
+        for clone, (option, value) in zip((project, other), pair, strict=True):
+            clone.tc("task", "update", task["id"], f"--{option}", value)
+    merge(project, other)
+    *changed, ticked = project.json("task", "list")
+    for task, pair in zip(changed, pairs, strict=False):
+        assert all(repr(value) in str(task) for _, value in pair)
+    assert [each["done"] for each in ticked["criteria"]] == [True, False, True]
 
 
 def test_a_fresh_clone_gives_the_same_answers(project):

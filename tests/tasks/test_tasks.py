@@ -28,7 +28,7 @@ def test_each_record_has_its_keys_in_order(project, prd):
         "id title description content status created_at updated_at path",
         "id name prd_id status worktree_path created_at updated_at path",
         "id task_id type title content file_path agent created_at path",
-        "id agent stream_id task_id action details created_at path",
+        "id agent stream_id task_id action details created_at path user",
     ]
     assert list(task) == [*TASK_KEYS, "path"]
     assert list(project.json("task", "get", task["id"])) == [*TASK_KEYS, "dependencies", "path"]

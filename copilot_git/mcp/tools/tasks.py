@@ -2,8 +2,10 @@
 
 from typing import Annotated, Any
 
+from pydantic import WithJsonSchema
+
 from copilot_git.mcp.replies import Excerpt, Page
-from copilot_git.mcp.tool import Count, Texts, one_of, tool
+from copilot_git.mcp.tool import Count, Object, Texts, one_of, tool
 from copilot_git.memory.search import MarkedHit, search_records
 from copilot_git.reflect.completion import update_task
 from copilot_git.results import to_json
@@ -11,27 +13,53 @@ from copilot_git.store.kinds import TASK_STATUS
 from copilot_git.store.store import Store
 from copilot_git.tasks import claims, edits, log, queries, work_products
 from copilot_git.tasks.board import Board, Task
+from copilot_git.tasks.criteria import share_done
 
 _WHOLE = "call task_get"
 _LISTED = ("id", "title", "status", "priority", "agent", "claimed_by", "stream_id")
+_LISTED_IF_SET = ("claimed_by_user", "labels", "due", "not_before", "waiting")
+# Released as one text, so the schema says so. A list is taken too.
+_AnyOf = Annotated[Texts, WithJsonSchema({"type": "string"})]
 
 
 @tool(read_only=True, recalls=True, whole=_WHOLE)
 def task_list(
     store: Store,
-    status: str | None = None,
-    agent: str | None = None,
-    stream: str | None = None,
-    prd: str | None = None,
+    status: _AnyOf = (),
+    agent: _AnyOf = (),
+    stream: _AnyOf = (),
+    prd: _AnyOf = (),
+    parent: _AnyOf = (),
+    labels: Texts = (),
+    priority: Texts = (),
+    since: str | None = None,
+    open: bool = False,
     ready: bool = False,
     limit: Count = 50,
     offset: Count = 0,
 ) -> Page:
-    """List tasks by priority. ready: only those that can be claimed now."""
+    """List tasks by priority. ready: only those that can start now. since: a date, or 7d."""
     board = Board(store)
-    found = list(queries.matching_tasks(board, status, agent, stream, prd, ready))
-    tasks = map(board.task, found[offset:][:limit])
-    return Page([{key: vars(task)[key] for key in _LISTED} for task in tasks], len(found), offset)
+    matching = queries.matching_tasks(
+        board,
+        status=status,
+        agent=agent,
+        stream=stream,
+        prd=prd,
+        parent=parent,
+        labels=labels,
+        priority=priority,
+        since=since,
+        open=open,
+        ready=ready,
+    )
+    found = list(matching)
+    return Page([_listed(board.task(task)) for task in found[offset:][:limit]], len(found), offset)
+
+
+def _listed(task: Task) -> dict[str, Any]:
+    more = {key: vars(task)[key] for key in _LISTED_IF_SET} | {"checked": share_done(task.criteria)}
+    return {key: vars(task)[key] for key in _LISTED} | {k: v for k, v in more.items() if v}
 
 
 @tool(read_only=True, recalls=True, whole="run `tc task get` or `tc wp list --task`")
@@ -54,8 +82,14 @@ def task_create(
     prd: str | None = None,
     stream: str | None = None,
     depends_on: Texts = (),
+    parent: str | None = None,
+    specifications: Texts = (),
+    metadata: Object | None = None,
+    labels: Texts = (),
+    due: str | None = None,
+    not_before: str | None = None,
 ) -> Task:
-    """Create a task. priority: 0 (highest) to 3."""
+    """Create a task. priority: 0 (highest) to 3. Write criteria as `- [ ]` lines."""
     return edits.create_task(
         store,
         title,
@@ -65,6 +99,12 @@ def task_create(
         prd=prd,
         stream=stream,
         depends_on=depends_on,
+        parent=parent,
+        specifications=specifications,
+        metadata=metadata,
+        labels=labels,
+        due=due,
+        not_before=not_before,
     )
 
 
@@ -78,7 +118,12 @@ def task_claim(
     return claims.claim_task(store, id, agent or claims.DEFAULT_AGENT)
 
 
-@tool(destructive=True, recalls=True, whole=_WHOLE, clears=("agent", "description"))
+@tool(
+    destructive=True,
+    recalls=True,
+    whole=_WHOLE,
+    clears=("agent", "description", "parent", "depends_on", "labels", "due", "not_before"),
+)
 def task_update(
     store: Store,
     id: str,
@@ -87,8 +132,17 @@ def task_update(
     priority: int | None = None,
     description: str | None = None,
     notes: str | None = None,
+    title: str | None = None,
+    parent: str | None = None,
+    depends_on: Texts | None = None,
+    labels: Texts | None = None,
+    remove_labels: Texts = (),
+    due: str | None = None,
+    not_before: str | None = None,
+    check: Texts = (),
+    uncheck: Texts = (),
 ) -> Task:
-    """Change a task. notes is added to its log."""
+    """Change a task. Lists are added to, and notes to its log. check: numbers of criteria met."""
     return update_task(
         store,
         id,
@@ -97,7 +151,21 @@ def task_update(
         priority=priority,
         description=description,
         notes=notes,
+        title=title,
+        parent=parent,
+        depends_on=_added(depends_on),
+        labels=_added(labels),
+        remove_labels=remove_labels,
+        due=due,
+        not_before=not_before,
+        check=check,
+        uncheck=uncheck,
     )
+
+
+def _added(values: Texts | None) -> Texts:
+    """`clear` hands over (), which `update_task` spells as an empty value."""
+    return () if values is None else values or ("",)
 
 
 @tool()
