@@ -81,7 +81,7 @@ def locate(cwd: Path, path: str) -> Path | None:
 def names_files(cwd: Path, folder: str, word: str) -> bool:
     """As git decides for `git checkout WORD`. A plain branch's name starts no process."""
     start = locate(cwd, folder)
-    if _GLOB.search(word) or word.startswith((":", START)) or word in (".", ".."):
+    if _GLOB.search(word) or word.startswith((":", ".", START)) or word.endswith("/"):
         return True
     if not (start and os.path.lexists(start / word)):
         return False
@@ -184,7 +184,7 @@ def _files(root: Path, paths: Sequence[str]) -> Iterator[Path]:
 
 
 def _restored(restoration: Restoration, repository: Repository, folder: Path) -> Loss:
-    root, (pathspecs, revision, leaves) = repository.root, restoration
+    root, (pathspecs, revision, leaves, _) = repository.root, restoration
     if not pathspecs:
         return Loss()
     entries = _status(folder, "--untracked-files=no", "--", *pathspecs)
@@ -203,15 +203,26 @@ def _restored(restoration: Restoration, repository: Repository, folder: Path) ->
     elif revision and (staged := [entry.path for entry in entries if entry.state in ("AD", "MD")]):
         others.append(_listed("the staged version of", staged, "file"))
     loss = Loss(list(_files(root, list(dict.fromkeys(paths)))), others, commit or "", safer)
-    if commit is None and not loss:
+    if commit is None and not loss and not _is_safe_without_revision(restoration, repository):
         raise _Unknown
     return loss
 
 
-def _commits_left(repository: Repository, leaves: str, commit: str) -> list[str]:
+def _is_safe_without_revision(restoration: Restoration, repository: Repository) -> bool:
+    """git fails on a missing revision, unless it is fetched first or is a remote's branch."""
+    if not re.fullmatch(r"[\w./~^-]+", restoration.revision):
+        return False
+    is_checkout = restoration.leaves not in ("", "HEAD")
+    if not (restoration.follows_fetch or is_checkout):
+        return True
+    # Whatever it holds, it can take only new files and commits that are nowhere else.
+    return not (_status(repository.root) or _commits_left(repository, restoration.leaves or "@"))
+
+
+def _commits_left(repository: Repository, leaves: str, *kept: str) -> list[str]:
     branch = {"HEAD": repository.branch(), "@": None}.get(leaves, leaves)
     tips = ["HEAD", *([f"refs/heads/{branch}"] if branch else [])]
-    holders = [commit, *([f"--exclude={branch}"] if branch else []), "--branches", "--tags"]
+    holders = [*kept, *([f"--exclude={branch}"] if branch else []), "--branches", "--tags"]
     options = ("--abbrev-commit", "--ignore-missing")
     lost = _git(
         repository.root, "rev-list", *options, *tips, "--not", *holders, "--remotes"

@@ -81,6 +81,16 @@ def test_commits_are_lost_unless_something_else_holds_them(shop):
     assert decision(shop, "git checkout -f main") == "deny"
 
 
+def test_a_revision_that_is_not_here_yet_may_hold_anything(shop):
+    fetched = "git fetch && git reset --hard origin/next"
+    all_get(shop, ["git reset --hard origin/next", "git checkout gone/"], "pass")
+    assert decision(shop, fetched) == "deny"
+    shop.git("update-ref", "refs/remotes/origin/main", "HEAD")
+    all_get(shop, [fetched, "git checkout -f next"], "pass")
+    shop.write("new.txt", "new\n")
+    all_get(shop, [fetched, "git checkout -f next"], "deny")
+
+
 def test_a_new_file_in_the_way_of_the_revision_is_lost(shop):
     shop.git("branch", "before")
     shop.git("mv", "docs/guide.md", "docs/manual.md")
@@ -118,7 +128,7 @@ def test_where_the_state_cannot_be_known_the_text_decides(shop, home):
     ]
     commands = [f"{words} git reset --hard" for words in before]
     commands += ["git -C ../other reset --hard", "git --work-tree=../other reset --hard"]
-    commands += ["git reset --hard unknown", "git reset --hard $REV", "hg revert --all"]
+    commands += ["git reset --hard :/store", "git reset --hard $REV", "hg revert --all"]
     commands += ["trap 'git reset --hard' EXIT; make", "git clean -fd; make; git clean -fd"]
     all_get(shop, commands, "deny")
     assert decision(Project(home), "git reset --hard") == "deny"

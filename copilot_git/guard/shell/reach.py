@@ -44,12 +44,14 @@ class Restoration(NamedTuple):
     """Puts the files of `revision`, or of the index, over those at git's `pathspecs`.
 
     `leaves` is the branch, or HEAD, that is then no longer where it was. A checkout leaves "@":
-    HEAD moves, and its branch stays.
+    HEAD moves, and its branch stays. `follows_fetch` says that a revision which is missing now
+    may be there in time.
     """
 
     pathspecs: Sequence[str]
     revision: str = ""
     leaves: str = ""
+    follows_fetch: bool = False
 
 
 class Cleaning(NamedTuple):
@@ -89,7 +91,7 @@ class Removal(NamedTuple):
 
 def removals(script: str, commands: Sequence[Command], is_path: IsPath) -> Iterator[Removal]:
     is_foreseeable = not re.search(_DISPLACES, script)
-    is_searched = False
+    is_searched = has_fetched = False
     for command in commands:
         is_searched = is_searched or command.name in ("find", "fd")
         folder, reach = command.cwd, None
@@ -98,6 +100,9 @@ def removals(script: str, commands: Sequence[Command], is_path: IsPath) -> Itera
         elif command.name == "git":
             folder, subcommand = in_git(command)
             reach = git_reach(subcommand, folder, is_path)
+            has_fetched = has_fetched or subcommand.name == "fetch"
+            if isinstance(reach, Restoration):
+                reach = reach._replace(follows_fetch=has_fetched)
         elif words := files.deleted_by(command):
             patterns = [_pattern(resolve(folder, word), is_searched) for word in words if word]
             folder, reach = "", Deletion(patterns, files.is_recursive(command))
@@ -156,7 +161,7 @@ def git_reach(given: Command, folder: str, is_path: IsPath) -> Reach | None:
     return None
 
 
-def _checkout(given: Command, folder: str, is_path: IsPath) -> Restoration | None:
+def _checkout(given: Command, folder: str, is_path: IsPath) -> Restoration:
     command = git.without_texts(given)
     operands = command.operands()
     if "--" in command.args:
@@ -169,7 +174,7 @@ def _checkout(given: Command, folder: str, is_path: IsPath) -> Restoration | Non
     if pathspecs := _pathspecs(command, paths):
         return Restoration(pathspecs, revision)
     if not command.has("-f", "--force", "--discard-changes"):
-        return None
+        return Restoration([], revision)
     replaced = given.values("-B", "-C", "--force-create", "-fB", "-fC")
     return Restoration([WHOLE_TREE], revision or "HEAD", leaves=(replaced or ["@"])[0])
 
