@@ -39,7 +39,12 @@ def judge_by_state(
         if (revised := _revised(guard, finding, judged, repository.root))
     ]
     report = report._replace(findings=findings)
-    losses = [(removal, loss) for removal, loss in judged if loss and loss.files]
+    # A save holds paths of this worktree, so not those of another one that is removed.
+    losses = [
+        (removal, loss)
+        for removal, loss in judged
+        if loss and loss.files and loss.files[0].is_relative_to(repository.root)
+    ]
     if report.verdict == "block" or not losses:
         return report, ""
     try:
@@ -104,7 +109,7 @@ def _keep(
     saved = save(repository, clipped(_shown(guard, command), 200), files, sorted(commits))
     return (
         f"copilot-git saved {counted(len(files), 'uncommitted file')} first; "
-        f"`tc guard undo {saved.id}` takes this back."
+        f"after a mistake, use `tc guard undo {saved.id}`."
     )
 
 

@@ -24,6 +24,7 @@ from copilot_git.terminal import printable
 
 _OUR_PROGRAMS = ("tc", "copilot-git", "copilot_git")
 _INSTALLERS = ("pip", "pip3", "pipx", "uv")
+_UNCHECKED = "removes a file that the guard needs, or rewrites it in a way that cannot be checked"
 _MOST_BYTES = 2**20
 
 # The files that `tc reflect undo` would remove, given a folder and its ID, if any.
@@ -75,7 +76,8 @@ class _Trial:
             if (comparison := comparison_for(file)) and (is_inside or file.exists()):
                 name = (file.relative_to(root) if is_inside else file).as_posix()
                 for what in comparison(_read(file) or "", after):
-                    yield from ((each, f"{what} ({name})") for each in self._changed_by[file])
+                    said = f"{_UNCHECKED if after is None else what} ({name})"
+                    yield from ((each, said) for each in self._changed_by[file])
 
     def edit(self, edit: Edit) -> None:
         file = (self._cwd / edit.path).resolve()

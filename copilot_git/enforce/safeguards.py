@@ -66,7 +66,7 @@ def runs_the_guard(script: str) -> bool:
 
 def _settings(before: str, after: str | None) -> Iterator[str]:
     if after is None:
-        yield "removes the guard's settings, or changes them in a way that cannot be read first"
+        yield "removes the guard's settings"
         return
     old, new = _guard_settings(before), _guard_settings(after)
     for rule, action in old.actions.items():
@@ -105,9 +105,7 @@ def _learned_check(before: str, after: str | None) -> Iterator[str]:
     if old.keys().isdisjoint(_FORBIDS):
         return
     if new.keys().isdisjoint(_FORBIDS):
-        yield (
-            "drops a learned check" if after is not None else "removes or rewrites a learned check"
-        )
+        yield "drops a learned check"
         return
     for key in (*_FORBIDS, *_NARROWS):
         if old.get(key) != new.get(key) and (key in old or key in _NARROWS):

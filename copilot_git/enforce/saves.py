@@ -25,6 +25,7 @@ from copilot_git.phrasing import counted
 from copilot_git.portability import is_link
 from copilot_git.store import places, times
 from copilot_git.store.copies import KEPT_DAYS
+from copilot_git.store.permissions import make_folder
 
 MOST_BYTES = 50 * 2**20
 MOST_FILES = 10_000
@@ -89,7 +90,7 @@ def saves(repository: Repository) -> list[Save]:
     """Those of every worktree of the clone, newest first."""
     found = []
     for file in _archives(repository):
-        with contextlib.suppress(FileNotFoundError, *_DAMAGE), zipfile.ZipFile(file) as archive:
+        with contextlib.suppress(OSError, *_DAMAGE), zipfile.ZipFile(file) as archive:
             found.append(_described(file, json.loads(archive.read(_MANIFEST))))
     return sorted(found, key=lambda each: each.time, reverse=True)
 
@@ -144,10 +145,10 @@ def _save(
         manifest["time"] = times.now()
         archive.writestr(_MANIFEST, json.dumps(manifest))
     folder = _folder(repository)
-    # A file may be private by its own permissions.
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    make_folder(folder)
     file = folder / f"{name}.zip"
-    write_atomically(file, buffer.getvalue())
+    # What it holds may have been private, also in a repository that users share.
+    write_atomically(file, buffer.getvalue(), mode=0o600)
     file.with_suffix(_RESTORED).unlink(missing_ok=True)
     _prune(folder)
     return _described(file, manifest)
@@ -277,5 +278,4 @@ def _put_back(file: Path, mode: int, data: bytes) -> None:
         file.unlink(missing_ok=True)
         file.symlink_to(os.fsdecode(data))
     else:
-        write_atomically(file, data, durable=False)
-        file.chmod(stat.S_IMODE(mode))
+        write_atomically(file, data, durable=False, mode=stat.S_IMODE(mode))

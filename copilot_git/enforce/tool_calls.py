@@ -43,7 +43,7 @@ def judge_tool_call(
     report = scan_tool_call(guard, root, cwd, call)
     if hidden := list(_allowed_by_comments(guard, root, cwd, call)):
         report = report._replace(findings=[*report.findings, *hidden])
-    may_lose = may_destroy(call.command) or any(edit.erases for edit in call.edits)
+    may_lose = _may_lose(call.command) or any(edit.erases for edit in call.edits)
     if may_lose or _is_near_the_guard(cwd, call):
         from copilot_git.enforce.questions import with_questions
 
@@ -53,6 +53,12 @@ def judge_tool_call(
 
         return judge_by_state(guard, cwd, call, report, saves=saves)
     return report, ""
+
+
+def _may_lose(script: str) -> bool:
+    """`git show REV:FILE > FILE` restores a file, though no rule refuses it."""
+    is_shown = "git" in script and ":" in script and " > " in script
+    return may_destroy(script) or (is_shown and ("show " in script or "cat-file " in script))
 
 
 def _is_near_the_guard(cwd: Path, call: ToolCall) -> bool:

@@ -69,6 +69,8 @@ def test_each_command_saves_what_is_in_its_reach(shop):
     expected = {
         "git checkout src/app.py": [edited],
         "git checkout HEAD -- src/cart.py src/app.py": [edited],
+        "git show HEAD:src/app.py > src/app.py": [edited],
+        "git show HEAD:src/app.py > /tmp/app.py": [],
         "git rm -f src/app.py": [edited],
         "git clean -f src/new.txt": [new],
         "rm -rf src": [deep, edited, new],
@@ -180,6 +182,8 @@ def test_a_discard_that_only_warns_is_saved_and_a_refused_one_is_not(shop):
     assert listed(shop) == []
     shop.write(CONFIG, "guard:\n  actions:\n    destructive-command: warn\n")
     assert saved_by(shop, "git reset --hard") == [CONFIG, "src/app.py"]
+    shop.worktree("side").write("new.txt", "new\n")
+    assert saved_by(shop, "git worktree remove --force ../side") == []
 
 
 def test_a_secret_in_the_command_is_not_listed(shop):

@@ -136,11 +136,7 @@ def git_reach(given: Command, folder: str, is_path: IsPath) -> Reach | None:
     if name in ("checkout", "switch"):
         return _checkout(given, folder, is_path)
     if name == "restore":
-        is_staged = command.has("-S", "--staged")
-        if is_staged and not command.has("-W", "--worktree"):
-            return None
-        source = "".join(given.values("-s", "--source")[-1:]) or ("HEAD" if is_staged else "")
-        return Restoration(_pathspecs(command, operands), source)
+        return _restore(given)
     if name == "clean" and not command.has("-n", "-i", "--interactive"):
         return Cleaning(
             _pathspecs(command, operands) or ["."],
@@ -154,11 +150,30 @@ def git_reach(given: Command, folder: str, is_path: IsPath) -> Reach | None:
         return Restoration([WHOLE_TREE], (operands or ["HEAD"])[-1])
     if name == "checkout-index" and is_forced and not command.has("--prefix"):
         return Restoration(_pathspecs(command, operands) or [WHOLE_TREE])
+    if name in ("show", "cat-file") and operands:
+        return _shown_into_file(given, operands[-1])
     if name == "stash" and operands[:1] in (["drop"], ["clear"]):
         return StashDrop("" if operands[0] == "clear" else [*operands, "0"][1])
     if name == "worktree" and is_forced and operands[:1] == ["remove"] and len(operands) == 2:
         return WorktreeRemoval(resolve(folder, operands[1]))
     return None
+
+
+def _restore(given: Command) -> Restoration | None:
+    command = git.without_texts(given)
+    is_staged = command.has("-S", "--staged")
+    if is_staged and not command.has("-W", "--worktree"):
+        return None
+    source = "".join(given.values("-s", "--source")[-1:]) or ("HEAD" if is_staged else "")
+    return Restoration(_pathspecs(command, command.operands()), source)
+
+
+def _shown_into_file(command: Command, shown: str) -> Restoration | None:
+    """`git show HEAD:app.py > app.py` restores a file by hand."""
+    revision, _, path = shown.partition(":")
+    targets = [to for operator, to in written_by_redirects(command) if operator == ">"]
+    same = [to for to in targets if path and path.endswith(to.removeprefix("./"))]
+    return Restoration(same, revision) if same else None
 
 
 def _checkout(given: Command, folder: str, is_path: IsPath) -> Restoration:
