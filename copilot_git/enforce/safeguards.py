@@ -1,5 +1,6 @@
 """The files on which the guard rests, and which changes to each of them weaken it."""
 
+import glob
 import json
 import os
 import re
@@ -17,10 +18,8 @@ from copilot_git.store.settings import CONFIG_PATH, parse_team_settings
 # What the change from one text to another does. The second is None if it is gone or unknown.
 Comparison = Callable[[str, str | None], Iterator[str]]
 
-_HOST_FILES = (
-    *(".claude/settings.json", ".claude/settings.local.json", ".codex/hooks.json"),
-    *(".cursor/hooks.json", ".github/hooks/copilot-git.json", ".copilot/hooks/copilot-git.json"),
-)
+# Below a host's folder. Whether such a file holds our hooks is told by its content.
+_HOST_FILES = ("settings.json", "settings.local.json", "hooks.json", "hooks/copilot-git.json")
 _GIT_HOOKS = ("pre-commit", "pre-merge-commit", "commit-msg", "pre-push", "pre-receive")
 _MANAGERS_FILES = ("lefthook.*", ".lefthook.*", ".pre-commit-config.yaml")
 _LAUNCHERS = ("copilot-git-hook", ".lefthook/copilot-git.*")
@@ -34,24 +33,29 @@ _NARROWS = ("warn", "applies_to")
 
 def safeguard_files(repository: Repository | None) -> list[Path]:
     """Those that exist, for a command that names a folder or a glob."""
-    found = [Path(os.path.expanduser("~"), name) for name in _HOST_FILES]
+    of_hosts = [f".*/{name}" for name in _HOST_FILES]
+    globs = [(Path(os.path.expanduser("~")), of_hosts)]
     if repository:
         hooks = [f"{folder}/{name}" for folder in (".husky", ".githooks") for name in _GIT_HOOKS]
-        names = (CONFIG_PATH, f"{PATTERN.path}/*.md", *_HOST_FILES, *_MANAGERS_FILES, *_LAUNCHERS)
-        found += (file for name in (*names, *hooks) for file in repository.root.glob(name))
-        found += (repository.common_dir / "hooks" / name for name in _GIT_HOOKS)
-        found.append(repository.common_dir / _LAUNCHERS[0])
-    return [file for file in found if file.is_file()]
+        of_store = [CONFIG_PATH, f"{PATTERN.path}/*.md"]
+        globs += [
+            (repository.root, [*of_store, *of_hosts, *_MANAGERS_FILES, *_LAUNCHERS, *hooks]),
+            (repository.common_dir, [*_LAUNCHERS, *(f"hooks/{name}" for name in _GIT_HOOKS)]),
+        ]
+    return [
+        folder / path
+        for folder, names in globs
+        for name in names
+        for path in glob.glob(name, root_dir=folder)
+    ]
 
 
 def comparison_for(file: Path) -> Comparison | None:
     path = file.as_posix().lower()
-    # A variable can move a host's folder, so its files are known by their own names.
-    host_names = [name.rpartition("/")[2] for name in _HOST_FILES]
     for names, comparison in (
         ([CONFIG_PATH], _settings),
         ([f"{PATTERN.path}/*.md"], _learned_check),
-        (host_names, _agent_hooks),
+        (_HOST_FILES, _agent_hooks),
         (_LAUNCHERS, _launcher),
         ((*_GIT_HOOKS, *_MANAGERS_FILES), _git_hook),
     ):

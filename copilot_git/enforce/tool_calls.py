@@ -20,8 +20,8 @@ if TYPE_CHECKING:
 
 # A call is looked at for harm to the guard only if it holds all the words of one of these.
 _NEAR_THE_GUARD = (
-    *((".copilot", "config"), (".copilot", "patterns"), (".claude", "cp "), ("hooks.json",)),
-    *(("settings", ".json", "claude"), ("hooks", "copilot-git.json"), ("copilot-git-hook",)),
+    *((".copilot", "config"), (".copilot", "patterns"), ("hooks.json",)),
+    *(("settings.", ".json"), ("hooks", "copilot-git.json"), ("copilot-git-hook",)),
     *(("hooks", "pre-"), ("hooks", "commit-msg"), (".husky",), ("lefthook.",), (".lefthook",)),
     *((".pre-commit-config",), ("guard", "allow"), ("reflect", "undo"), ("uninstall",)),
 )
