@@ -1,7 +1,7 @@
 """Changing, confirming and deleting memories."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from copilot_git.errors import Invalid
 from copilot_git.memory.citations import Citation, citations, globs_of
@@ -9,17 +9,11 @@ from copilot_git.memory.scopes import find_memory
 from copilot_git.memory.staleness import CURRENT, GONE, Staleness, cite, glob_for
 from copilot_git.memory.view import Memory, describe
 from copilot_git.store.fields import those_given
-from copilot_git.store.kinds import MEMORY, STORE_FOLDER
+from copilot_git.store.kinds import MEMORY
 from copilot_git.store.places import TEAM
 from copilot_git.store.record import Record
 from copilot_git.store.store import Store
 from copilot_git.store.successors import superseded
-
-if TYPE_CHECKING:
-    from copilot_git.store.batch import Batch
-
-# Where a personal memory goes when it is deleted, since git holds no copy of it.
-DELETED_FOLDER = f"{STORE_FOLDER}/deleted"
 
 _IMPROVEMENT_KEYS = ("agentId", "targetSection", "currentContent", "suggestedContent", "rationale")
 _IMPROVEMENT_STATUSES = ("pending", "approved", "rejected")
@@ -83,19 +77,12 @@ def delete_memory(store: Store, reference: str) -> Memory:
     with store.batch() as batch:
         record = store.records.get(MEMORY, reference)
         (deleted,) = describe(store, [record])
-        discard(store, batch, record)
+        batch.delete(record)
     successors = superseded(store.records)
     for old in filter(None, (store.records.find(MEMORY, each) for each in deleted.supersedes)):
         if old.path not in successors:
             store.warn(f"{old.id}, which it superseded, is back in recall")
     return deleted
-
-
-def discard(store: Store, batch: "Batch", memory: Record) -> None:
-    if store.scope != TEAM:
-        kept = DELETED_FOLDER + memory.path.removeprefix(MEMORY.path)
-        batch.put(kept, batch.read(memory.path))
-    batch.delete(memory)
 
 
 def with_links(

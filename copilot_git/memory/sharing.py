@@ -4,7 +4,6 @@ from typing import TYPE_CHECKING
 
 from copilot_git.errors import Conflict
 from copilot_git.memory.citations import citations, globs_of
-from copilot_git.memory.edits import discard
 from copilot_git.memory.memories import StoredMemory, merge_if_repeat, stored
 from copilot_git.memory.scopes import Scoped, find_memory, scopes
 from copilot_git.memory.staleness import cite
@@ -33,9 +32,8 @@ def share_memory(store: Store, reference: str) -> StoredMemory:
                 shared, duplicate = _added(store, batch, personal, leaving.current(record))
             undo = {path: change.before for path, change in batch.changes.items()}
             replaced = _replaced_by(personal, record)
-            for each in replaced:
-                discard(personal, leaving, each)
-            leaving.delete(record)
+            for each in (*replaced, record):
+                leaving.delete(each)
     except BaseException:
         if undo and personal.tree.locate(record.path).exists():
             with store.batch() as batch:
