@@ -96,9 +96,12 @@ class Id(click.types.StringParamType):
     def shell_complete(
         self, ctx: click.Context, param: click.Parameter, incomplete: str
     ) -> list[CompletionItem]:
+        from copilot_git.memory.scopes import scopes
+
         try:
             with Store.open() as store:
-                known = store.records.columns(self.kind, "id", "title")
+                every = (each.records for _, each in scopes(store))
+                known = [row for each in every for row in each.columns(self.kind, "id", "title")]
         except CopilotError:
             return []
         return [

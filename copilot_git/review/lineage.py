@@ -14,11 +14,12 @@ from copilot_git.git.history import (
     paths_changed,
 )
 from copilot_git.git.objects import Objects
+from copilot_git.memory.scopes import scopes
 from copilot_git.phrasing import first_few
 from copilot_git.review.pairs import Version, identity, read_version
 from copilot_git.store import ids
 from copilot_git.store.changes import record_in
-from copilot_git.store.kinds import EVENT, KINDS, STORE_FOLDER, STREAM, Kind, kind_of
+from copilot_git.store.kinds import EVENT, KINDS, MEMORY, STORE_FOLDER, STREAM, Kind, kind_of
 from copilot_git.store.record import Record
 from copilot_git.store.sources import Revision, Source
 from copilot_git.store.store import Store
@@ -57,6 +58,12 @@ def trace(store: Store, objects: Objects, reference: str, commits: Sequence[str]
         kind for kind in KINDS.values() if kind is not EVENT or reference[:4].upper() == "LOG-"
     ]
     known = list(_live(store, kinds, reference))
+    for scope, each in () if known else scopes(store):
+        if each is not store and (memory := each.records.find(MEMORY, reference)):
+            raise NotFound(
+                f"{memory.id} is a {scope} memory, so git has no history of it; "
+                f"`tc restore --lost {memory.id}` brings back its previous version"
+            )
     for commit in commits:
         changed = paths_changed(repository, commit, None, STORE_FOLDER)
         listed = objects.files(commit, STORE_FOLDER) if changed else {}

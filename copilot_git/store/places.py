@@ -16,7 +16,8 @@ def records_root(repository: Repository, scope: str) -> Path:
     """The folder that holds a scope's `.copilot/`. Only the team's is in the work tree."""
     if scope == TEAM:
         return repository.root
-    return (state_folder(repository) if scope == PRIVATE else user_folder("data")) / scope
+    # Never the spare state folder: what a sandbox stored there would be missing outside it.
+    return (usual_state_folder(repository) if scope == PRIVATE else user_folder("data")) / scope
 
 
 def state_folder(repository: Repository) -> Path:

@@ -93,3 +93,17 @@ def test_on_a_read_only_disk_reads_work_and_writes_say_why_they_failed(stocked):
     remounted, *outcomes = on_small_disk(stocked, remount, LIST, SEARCH, *WRITES, STATUS)
     assert remounted[0] == "0"
     check(outcomes, 2, "Read-only file system")
+
+
+def test_private_memories_stay_in_sight_when_the_git_directory_is_read_only(project):
+    remember = "tc memory store --type lesson --private --content"
+    *_, refused, listed = on_small_disk(
+        project,
+        f"{remember} Before",
+        "mount --bind .git .git && mount -o remount,ro,bind .git",
+        f"{remember} After",
+        "tc memory list --json",
+    )
+    assert refused[0] == "1"
+    assert "make it writable" in refused[2]
+    assert [each["content"] for each in json.loads(listed[1])] == ["Before"]

@@ -1,4 +1,6 @@
 import shutil
+import sqlite3
+from contextlib import closing
 
 import pytest
 
@@ -90,6 +92,21 @@ def test_a_session_is_reviewed_committed_exported_and_imported(begun):
     assert summaries(begun, "--at", "HEAD~") == []
     empty.tc("import", "-", stdin=begun.tc("export").out)
     assert empty.json("session", "list") == [session]
+
+
+def test_the_sessions_of_a_memory_database_are_imported(project, tmp_path):
+    with closing(sqlite3.connect(tmp_path / "memory.db")) as database:
+        database.executescript(
+            "CREATE TABLE memories (id, content); CREATE TABLE initiatives (id, name);"
+            "CREATE TABLE sessions (id, started_at, ended_at, summary);"
+            "INSERT INTO sessions VALUES ('s1', '2025-01-02T09:00Z', '2025-01-02T11:00Z', 'Done'),"
+            " ('s2', '2025-01-03T09:00Z', NULL, NULL)"
+        )
+    for _ in range(2):
+        project.tc("import", tmp_path / "memory.db")
+    (session,) = project.json("session", "list")
+    assert (session["started_at"][11:16], session["ended_at"][11:16]) == ("09:00", "11:00")
+    assert session["summary"] == "Done"
 
 
 def test_a_refused_summary_writes_nothing(begun):

@@ -130,3 +130,16 @@ def test_lists_and_objects_may_come_as_strings(server):
     assert (made["content"], made["tags"]) == ('["kept", "as text"]', ["a", "b"])
     assert made["metadata"] == {"k": 1}
     assert store(server, "One tag", tags="2026")["tags"] == ["2026"]
+
+
+def test_a_personal_memory_is_stored_pinned_and_found_like_any_other(server, project):
+    made = store(server, "My database is on port 5544", scope="private", pin=True)
+    assert project.git("status", "--porcelain") == ""
+    for found in (
+        server.json("memory_search", query="port"),
+        server.json("memory_list", scope="private", pinned=True),
+    ):
+        assert made["id"] in str(found)
+        assert "'scope': 'private'" in str(found)
+    assert not server.json("memory_update", id=made["id"], pin=False)["pinned"]
+    assert project.json("memory", "list", "--pinned") == []

@@ -77,6 +77,17 @@ def test_every_command_finds_an_id_in_any_scope(code, scope):
     assert listed(code, "--scope", scope) == [made["id"]]
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no such permissions")
+def test_other_users_cannot_read_global_memories(project):
+    path = Path(store(project, "I use tabs", "--global")["path"])
+    assert path.parents[2].stat().st_mode & 0o077 == 0
+
+
+def test_history_says_that_git_does_not_hold_a_personal_memory(project):
+    made = store(project, "Port 1", "--private")["id"]
+    assert "is a private memory" in project.tc("history", made, code=2).err
+
+
 def test_a_global_citation_is_a_plain_path_that_holds_everywhere(code, other):
     made = store(code, "Run the linter after editing it", "--global", "--cite", "src/pay.py")
     assert "- src/pay.py\n" in Path(made["path"]).read_text()

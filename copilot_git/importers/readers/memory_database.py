@@ -11,7 +11,7 @@ from copilot_git.importers.readers.database import Tables, skip_the_rest
 from copilot_git.importers.rows import Row, Source, record_id, row_from
 from copilot_git.store import times
 from copilot_git.store.fields import those_given
-from copilot_git.store.kinds import CHECKPOINT, INITIATIVE, MEMORY, PRD
+from copilot_git.store.kinds import CHECKPOINT, INITIATIVE, MEMORY, PRD, SESSION
 
 _CHECKPOINT_TEXTS = {"current_focus": "focus", "next_action": "next"}
 _CHECKPOINT_LISTS = ("key_files", "completed", "in_progress", "blocked")
@@ -29,6 +29,13 @@ def read(path: Path, tables: Tables) -> Source:
             del columns["metadata"]
         place = f"{path}:memories/{columns.get('id')}"
         source.add(row_from(place, MEMORY, those_given(columns), "content"))
+    for columns in tables.pop("sessions", []):
+        place = f"{path}:sessions/{columns.get('id')}"
+        columns["created"] = columns.pop("ended_at", None) or columns.get("started_at")
+        if columns.get("summary"):
+            source.add(row_from(place, SESSION, those_given(columns), "summary"))
+        else:
+            source.skip(place, "the session has no summary", "warning")
     for number, columns in enumerate(tables.pop("corrections", []), 1):
         if columns.get("id"):
             source.corrections.append(columns)
