@@ -36,7 +36,8 @@ _NEEDED = (
     ("[\u180b-\u180f]{1,2}", "[\u1820-\u18aa]\0"),
     ("[\ufe00-\ufe02\U000e0100-\U000e011f]", f"{_IDEOGRAPH}\0"),
 )
-_REACH = 40
+# A direction mark may follow a link or a name in Latin letters.
+_REACH = 120
 
 
 def printable(text: str) -> str:
@@ -59,9 +60,12 @@ def invisible_runs(text: str) -> Iterator[re.Match[str]]:
 
 def _is_needed(run: re.Match[str]) -> bool:
     text, (start, end) = run.string, run.span()
+    places = [place for kind, place in _NEEDED if re.fullmatch(kind, run[0])]
+    if not places:
+        return False
     before, after = text[max(start - _REACH, 0) : start], text[end : end + _REACH]
     around = "\0".join(re.sub(_UNSEEN, " ", side) for side in (before, after))
-    return any(re.fullmatch(kind, run[0]) and re.search(place, around) for kind, place in _NEEDED)
+    return any(re.search(place, around) for place in places)
 
 
 def _escaped(text: str, escape: Callable[[str], str]) -> str:

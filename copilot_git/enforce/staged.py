@@ -15,7 +15,7 @@ from copilot_git.git.repository import Repository
 from copilot_git.guard import Guard, Report
 from copilot_git.guard.file_text import text_to_scan
 from copilot_git.store import places
-from copilot_git.store.kinds import STORE_FOLDER, kind_of
+from copilot_git.store.kinds import STORE_FOLDER, is_page
 from copilot_git.store.record import Problem
 from copilot_git.store.settings import CONFIG_PATH, BadSettings, team_settings
 from copilot_git.store.sources import Revision
@@ -86,7 +86,7 @@ def unstaged_records(repository: Repository) -> list[str]:
 
 
 def _is_ours(path: str) -> bool:
-    return path == CONFIG_PATH or (path.startswith(f"{STORE_FOLDER}/") and bool(kind_of(path)))
+    return path == CONFIG_PATH or (path.startswith(f"{STORE_FOLDER}/") and is_page(path))
 
 
 def _merge_heads(repository: Repository) -> list[str]:

@@ -2,6 +2,7 @@
 
 import base64
 import re
+from collections import Counter
 from typing import Any
 
 from copilot_git.errors import Invalid
@@ -9,7 +10,7 @@ from copilot_git.importers.rows import File, Row
 from copilot_git.markdown.encoding import Unreadable
 from copilot_git.markdown.page import MAX_FILE_BYTES
 from copilot_git.store import ids
-from copilot_git.store.kinds import EVENT, STORE_FOLDER, kind_of
+from copilot_git.store.kinds import EVENT, MEMORY, STORE_FOLDER, kind_of
 from copilot_git.store.parser import read_record
 from copilot_git.store.visibility import is_old_task_data
 
@@ -72,6 +73,15 @@ def as_row(file: File) -> Row | None:
         return None
     about = ids.subject_of(file.path) if kind is EVENT else None
     return Row(file.place, kind, record.fields, record.body, record.extra, about, file)
+
+
+def tell_apart(rows: list[Row]) -> None:
+    """Names notes of one name by their paths, as the store does, so that none is a duplicate."""
+    notes = [(row, row.file) for row in rows if row.file and row.kind is MEMORY]
+    counts = Counter(ids.key_of(MEMORY, row.id) for row, _ in notes)
+    for row, file in notes:
+        if counts[ids.key_of(MEMORY, row.id)] > 1:
+            row.values["id"] = ids.with_folders(MEMORY, file.path, row.id)
 
 
 def _is_in_store(path: str) -> bool:

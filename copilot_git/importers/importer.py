@@ -106,6 +106,7 @@ class _Import:
                 self._source.add(row)
             else:
                 others.append(file)
+        export_format.tell_apart(self._source.rows)
         return others
 
     def _plan(self, with_deleted: bool) -> deque[Step]:

@@ -120,7 +120,8 @@ class Plan:
             for each in self.records(kind):
                 subject = ids.subject_of(each.path) if kind is EVENT else ""
                 is_staged = self._store.records.staged.get((kind.name, each.key)) is each
-                here[slot(kind, each.id, subject)] = each if is_staged else each.path
+                for name in (each.id, ids.with_folders(kind, each.path, each.id)):
+                    here[slot(kind, name, subject)] = each if is_staged else each.path
                 if kind is MEMORY and (digest := each.imported("digest")):
                     self._digests[digest] = slot(kind, each.id)
                 if old_id := each.imported("id"):

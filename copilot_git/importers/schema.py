@@ -9,8 +9,9 @@ from copilot_git.importers.statuses import fit_status, hold
 from copilot_git.markdown.emit import Verbatim
 from copilot_git.markdown.page import MAX_FILE_BYTES, MAX_HEADER_BYTES
 from copilot_git.store import fields, ids
+from copilot_git.store.damage import QUOTES_CONFLICT
 from copilot_git.store.kinds import INBOX, MEMORY, TASK, Kind
-from copilot_git.store.parser import QUOTES_CONFLICT, title_from
+from copilot_git.store.parser import title_from
 
 _KEPT = "source_"
 

@@ -7,9 +7,11 @@ from pathlib import Path, PurePosixPath
 
 from copilot_git.errors import Invalid, NotFound
 from copilot_git.git import index
+from copilot_git.git.conflicts import refuse_conflict
 from copilot_git.knowledge.paths import confined, read_bytes
 from copilot_git.knowledge.repositories import KnowledgeRepository, knowledge_repositories
 from copilot_git.markdown.encoding import Unreadable, decode
+from copilot_git.markdown.page import unix_lines
 from copilot_git.portability import walk
 from copilot_git.store.store import Store
 
@@ -49,7 +51,8 @@ def masked_text(store: Store, file: Path) -> str:
     text = decode(read_bytes(file))[0]
     if "\0" in text:
         raise Unreadable(1, "the file is not text; give a text file")
-    return store.settings.guard.mask(text.replace("\r\n", "\n").replace("\r", "\n"), file.name)
+    refuse_conflict(file.parent, file.name, text)
+    return store.settings.guard.mask(unix_lines(text), file.name)
 
 
 def documents_in(store: Store, repository: KnowledgeRepository) -> dict[str, Path]:

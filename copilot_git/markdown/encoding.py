@@ -14,12 +14,13 @@ _NOT_WESTERN = rb"[\x80-\xff]{4}|[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2
 
 
 class Unreadable(Invalid):
-    """A file cannot be read; `line` counts from 1."""
+    """A file cannot be read; `line` counts from 1. As a warning, it does not fail `lint`."""
 
-    def __init__(self, line: int, cause: str) -> None:
+    def __init__(self, line: int, cause: str, *, severity: str = "error") -> None:
         super().__init__(f"line {line}: {cause}")
         self.line = line
         self.cause = cause
+        self.severity = severity
 
 
 class Encoding(NamedTuple):

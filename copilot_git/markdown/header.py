@@ -8,6 +8,7 @@ import frontmatter
 import yaml
 from frontmatter.default_handlers import BaseHandler
 
+from copilot_git.markdown.conflicts import UNRESOLVED
 from copilot_git.markdown.encoding import Unreadable
 from copilot_git.markdown.page import Page, line_at, split_text
 
@@ -20,9 +21,12 @@ _TOO_DEEP = f"the frontmatter nests over {MAX_DEPTH} levels; flatten it"
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _KEY_LINE = re.compile(r"(?:(?<=[\r\n])|\A)(\w[\w .-]{0,60}?)[ \t]*:")
 _MARKER = re.compile(r"(?:(?<=[\r\n])|\A)(?:<{7}|={7}|>{7})")
-# YAML would read "Fix #12" as "Fix".
-_PROSE_KEYS = ("title", "name", "description")
-_ISSUE_NUMBER = re.compile(r"[ \t]+#\d[^\r\n]*")
+# YAML would read "Fix #12" as "Fix", and `tags: #a #b` as nothing. For these keys, what matches
+# after an unquoted value belongs to it.
+_HASH_WORD = re.compile(r"[ \t]+#[^\s#][^\r\n]*")
+_TAG_KEYS = ("tags", "labels")
+_TAILS = dict.fromkeys(("title", "description", "focus", "next", "pause_reason"), _HASH_WORD)
+_TAILS["name"] = re.compile(r"[ \t]+#\d[^\r\n]*")
 
 
 class Node(NamedTuple):
@@ -92,7 +96,7 @@ class _Parser:
 
     def entries(self) -> dict[str, Entry]:
         if marker := _MARKER.search(self.header):
-            raise self._error(marker.start(), "git conflict markers; resolve the merge conflict")
+            raise self._error(marker.start(), UNRESOLVED)
         try:
             pairs = self._mapping(0, len(self.header))
         except _Malformed:
@@ -105,16 +109,33 @@ class _Parser:
                 raise self._error(key.start, f"the key '{name}' appears twice; keep one")
             line += line_at(self.header[counted : key.start], key.start - counted) - 1
             counted = key.start
-            if name.lower() in _PROSE_KEYS:
-                node = self._with_issue_number(node)
+            if pattern := _TAILS.get(name.lower()):
+                node = self._with_tail(node, pattern)
+            elif name.lower() in _TAG_KEYS and "#" in self.header:
+                node = self._with_hashtags(node)
             entries[name] = Entry(key, node, self.header[node.start : node.end], line)
         return entries
 
     def _error(self, index: int, cause: str) -> Unreadable:
         return Unreadable(self.first_line + line_at(self.header, index) - 1, cause)
 
-    def _with_issue_number(self, node: Node) -> Node:
-        tail = _ISSUE_NUMBER.match(self.header, node.end)
+    def _with_hashtags(self, node: Node) -> Node:
+        """`#a #b`, `[#a, #b]` and items like `- #a` are the tags a and b."""
+        if node.style == "block" and isinstance(node.value, list):
+            items = tuple(map(self._with_hashtags, node.items))
+            tags: list[Value] = []
+            for old, new in zip(node.items, items, strict=True):
+                tags += new.value if new is not old and isinstance(new.value, list) else [new.value]
+            return Node(tags, node.start, items[-1].end, "block", items)
+        whole = self._with_tail(node, _HASH_WORD)
+        if node.style or not re.search(r"[\s,[]#", f" {whole.value}"):
+            return node
+        text = re.split(r"\s+#\s", str(whole.value))[0]
+        words = (each.strip(" \t#'\"") for each in re.split(r",|\s#", text.strip("[]")))
+        return Node([each for each in words if each], whole.start, whole.start + len(text))
+
+    def _with_tail(self, node: Node, pattern: re.Pattern[str]) -> Node:
+        tail = pattern.match(self.header, node.end)
         if not tail or node.style:
             return node
         text = tail.group().rstrip()

@@ -93,7 +93,16 @@ def split_text(text: str) -> Page:
     if not closing:
         line = line_at(text, text.rindex("-", 0, start))
         raise Unreadable(line, "the frontmatter is not closed; end it with a line of ---")
+    if _is_prose(header):
+        return Page("", "", "", text)
     return Page(opening.group(), header, closing.group(), text[closing.end() :])
+
+
+def _is_prose(header: str) -> bool:
+    """Whether the two fences are rules around a paragraph: a sentence comes first, and no key."""
+    sentence = r"\s*[\r\n](?:#+ |[^\s:]+ +[^\s:]+ )|[A-Z][^\s:]* +[^\s:]+ +[^\s:]"
+    key = r"""(?:\A|[\r\n])[ \t]*["']?[\w-]+(?: [\w-]+)?["']?[ \t]*:(?!//)"""
+    return bool(re.match(sentence, header)) and not re.search(key, header)
 
 
 def _unfenced(text: str) -> Page:
@@ -118,18 +127,5 @@ def line_at(text: str, index: int) -> int:
     return 1 + breaks - text.count("\r\n", 0, index)
 
 
-def conflict_line(text: str) -> int | None:
-    """Where git's conflict markers start, unless they are shown inside a code block."""
-    if "<<<<<<<" not in text:
-        return None
-    fence, start, divided = "", None, False
-    for number, line in enumerate(_LINE_END.split(text), 1):
-        if start and line.startswith("======="):
-            divided = True
-        elif start and divided and line.startswith(">>>>>>>"):
-            return start
-        elif not start and not fence and line.startswith("<<<<<<<"):
-            start = number
-        elif not start and line.lstrip().startswith(fence or ("```", "~~~")):
-            fence = "" if fence else line.lstrip()[:3]
-    return None
+def unix_lines(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")

@@ -11,8 +11,8 @@ from copilot_git.errors import Conflict, Invalid
 from copilot_git.git import index
 from copilot_git.git import repository as repositories
 from copilot_git.markdown import blocks
+from copilot_git.markdown.conflicts import conflict_line
 from copilot_git.markdown.encoding import RAW_BYTES, Unreadable, decode
-from copilot_git.markdown.page import conflict_line
 from copilot_git.phrasing import counted
 from copilot_git.portability import is_link
 from copilot_git.project_map.survey import Package, Survey, survey

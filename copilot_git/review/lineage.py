@@ -74,6 +74,8 @@ def trace(store: Store, objects: Objects, reference: str, commits: Sequence[str]
         readable = {path for kind in kinds for path in store.records.digests(kind)}
         gone = (each for each in events if not each.added or each.path not in readable)
         known += _records_in(objects, kinds, map(_file_of, gone))
+    if "/" in reference:  # a note that is named by its path, which others may share an id with
+        known = [each for each in known if _is_at(each, reference)]
     chosen = _choose(known, reference)
     same = (each for each in known if identity(each) == identity(chosen))
     return Trace(chosen, {each.path: identity(chosen) for each in same})
@@ -128,6 +130,8 @@ def _records_in(
 
 def _live(store: Store, kinds: list[Kind], reference: str) -> Iterator[Record]:
     for kind in kinds:
+        if "/" in reference and (found := store.records.find(kind, reference)):
+            yield record_in(found.path, store.tree.read(found.path)) or found
         for (record_id,) in store.records.columns(kind, "id"):
             if ids.key_of(kind, record_id).startswith(ids.key_of(kind, reference)):
                 yield store.records.get(kind, record_id)
@@ -141,8 +145,9 @@ def _choose(known: list[Record], reference: str) -> Record:
     for record in known:
         key = ids.key_of(record.kind, reference)
         named = record.kind is STREAM and ids.key_of(STREAM, record.title) == key
+        is_exact = record.key == key or _is_at(record, reference)
         started = bool(key) and not key.isdigit() and record.key.startswith(key)
-        for matches, fits in zip(ranked, (record.key == key, named, started), strict=True):
+        for matches, fits in zip(ranked, (is_exact, named, started), strict=True):
             if fits:
                 matches.setdefault(identity(record), record)
     best = list(next(filter(None, ranked), {}).values())
@@ -155,6 +160,11 @@ def _choose(known: list[Record], reference: str) -> Record:
         named_as = first_few([_full_id(record) for record in best], 8)
         raise AmbiguousId(f"'{reference}' matches {named_as}; type one of those")
     return best[0]
+
+
+def _is_at(record: Record, reference: str) -> bool:
+    key = ids.key_of(record.kind, reference)
+    return "/" in key and key == ids.path_key(record.kind, record.path)
 
 
 def _full_id(record: Record) -> str:

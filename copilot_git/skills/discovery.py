@@ -29,7 +29,7 @@ from copilot_git.store.sources import UNSETTLED, signature
 from copilot_git.store.store import Store
 
 # Raise this when a skill's fields, or how they are read, change.
-_FORMAT = 2
+_FORMAT = 3
 _INSTALL_MARK = r"(?m)^# Installed by copilot-git .*\n"
 _CATALOG = "skills/catalog.json"
 

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from copilot_git.markdown.conflicts import UNRESOLVED, conflict_line
 from copilot_git.markdown.encoding import Unreadable
 from copilot_git.markdown.fences import marked_lines
 from copilot_git.markdown.header import load
-from copilot_git.markdown.page import Page, conflict_line
+from copilot_git.markdown.page import Page
 from copilot_git.skills.skill import Skill
 from copilot_git.store.fields import fold
 
@@ -30,7 +31,7 @@ _DERIVED_DESCRIPTION_LENGTH = 300
 def read_skill(page: Page, default_name: str) -> Skill:
     """Without a name or description, the folder's name and the first paragraph stand in."""
     if line := conflict_line(page.text):
-        raise Unreadable(line, "git conflict markers; resolve the merge conflict")
+        raise Unreadable(line, UNRESOLVED)
     values = _values(page)
 
     def first(*keys: str) -> str:

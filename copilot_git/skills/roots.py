@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from copilot_git.bundled import bundled
+from copilot_git.git.conflicts import refuse_conflict
 from copilot_git.hosts import all_hosts
 from copilot_git.knowledge.manifest import DeclaredSkill
 from copilot_git.knowledge.repositories import knowledge_repositories
@@ -14,11 +15,11 @@ from copilot_git.markdown.encoding import Unreadable
 from copilot_git.markdown.page import MAX_FILE_BYTES, Page, split
 from copilot_git.portability import is_link_entry
 from copilot_git.skills.skill import BUNDLED, KNOWLEDGE, PROJECT, USER
-from copilot_git.store.kinds import STORE_FOLDER
+from copilot_git.store.kinds import SKILLS_FOLDER
 from copilot_git.store.store import Store
 
 SKILL_FILE = "SKILL.md"
-OWN_FOLDER = f"{STORE_FOLDER}/skills"
+OWN_FOLDER = SKILLS_FOLDER
 
 _NEVER_ENTERED = frozenset({".git", "node_modules", "__pycache__", ".venv"})
 
@@ -120,6 +121,8 @@ def read_page(real: str) -> Page:
         if not stat.S_ISREG(os.stat(real).st_mode):
             raise Unreadable(1, "it is not a regular file; put one there")
         with open(real, "rb") as file:
-            return split(file.read(MAX_FILE_BYTES + 1))
+            page = split(file.read(MAX_FILE_BYTES + 1))
     except OSError as error:
         raise Unreadable(1, f"{error.strerror}; check the file") from None
+    refuse_conflict(Path(real).parent, os.path.basename(real), page.text)
+    return page

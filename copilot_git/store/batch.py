@@ -161,7 +161,7 @@ class Batch:
 
     def _stage(self, kind: Kind, path: str, data: bytes) -> Record:
         try:
-            record = read_record(kind, path, data).record
+            record = self._store.records.told_apart(read_record(kind, path, data).record)
         except Unreadable as error:
             raise Invalid(f"the {kind.noun} was not written: {error.cause}") from None
         self.put(path, data)

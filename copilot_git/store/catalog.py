@@ -28,7 +28,7 @@ _SCHEMA = """
 CREATE TABLE files (
     path TEXT PRIMARY KEY, kind TEXT, signature, digest TEXT,
     key TEXT, age TEXT, status TEXT, priority INTEGER, stream TEXT,
-    masked INTEGER, problems TEXT, fields TEXT, extra TEXT
+    masked INTEGER, problems TEXT, remarks TEXT, fields TEXT, extra TEXT
 );
 CREATE INDEX by_key ON files (kind, key);
 CREATE INDEX by_age ON files (kind, age, path) WHERE key IS NOT NULL;
@@ -80,6 +80,15 @@ class Catalog:
     def problems(self, kind: Kind, folder: str = "") -> list[Problem]:
         self.query(kind, "SELECT 1", folder=folder)
         return self._problems(folder or kind.path)
+
+    def remarks(self, kind: Kind) -> list[Problem]:
+        """The warnings that only `lint` gives."""
+        sql = "SELECT path, remarks FROM files WHERE kind = ? AND remarks IS NOT NULL"
+        return [
+            Problem(path, line, message, "warning")
+            for path, listed in self.query(kind, sql, (kind.name,))
+            for line, message in json.loads(listed)
+        ]
 
     def stamp(self, kind: Kind) -> str:
         """Changes whenever a record of this kind does."""
@@ -192,10 +201,10 @@ class Catalog:
                 return False
             from copilot_git.store.rows import row_for
 
-            columns = row_for(kind, path, data, self.settings.guard)._asdict()
+            columns = row_for(kind, path, data, self.settings.guard, self.source.root)._asdict()
         except Unreadable as error:
             cause = self.settings.guard.mask(error.cause, name)  # it may quote a key
-            columns = {"problems": json.dumps([(error.line, cause)])}
+            columns = {"problems": json.dumps([(error.line, cause, error.severity)])}
         columns |= {"path": name, "kind": kind.name, "signature": signature, "digest": digest}
         places = ", ".join(f":{column}" for column in columns)
         connection.execute(f"REPLACE INTO files ({', '.join(columns)}) VALUES ({places})", columns)

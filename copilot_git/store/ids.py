@@ -36,6 +36,21 @@ def key_of(kind: Kind, reference: str) -> str:
     return folded.removeprefix(f"{kind.prefix.lower()}-") or folded
 
 
+def path_key(kind: Kind, path: str) -> str:
+    """The key of a record that is named by its path, such as `api/setup`."""
+    return key_of(kind, _path_id(kind, path))
+
+
+def with_folders(kind: Kind, path: str, record_id: str) -> str:
+    """`api/setup` for the id `setup` of `api/setup.md`. An id that is not the file's name stays."""
+    whole = _path_id(kind, path)
+    return whole if whole.endswith(f"/{record_id}") else record_id
+
+
+def _path_id(kind: Kind, path: str) -> str:
+    return path.removeprefix(f"{kind.path}/").rpartition(".")[0]
+
+
 def sort_key(record_id: str) -> str:
     """Orders `back-9` before `back-10`."""
     return re.sub(r"\d+", lambda number: number.group().zfill(12), record_id.casefold())

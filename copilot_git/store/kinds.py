@@ -12,6 +12,7 @@ from copilot_git.store import fields
 from copilot_git.store.fields import Choice, Field
 
 STORE_FOLDER = ".copilot"
+SKILLS_FOLDER = f"{STORE_FOLDER}/skills"
 
 
 class Kind(NamedTuple):
@@ -207,7 +208,13 @@ TASK = _kind(
         _NOT_BEFORE,
         Field("specifications", fields.id_list, link="wp"),
         Field("parent", fields.word, always=True, link="task", aliases=("parent_task_id",)),
-        Field("depends_on", fields.id_list, always=True, link="task", aliases=("dependencies",)),
+        Field(
+            "depends_on",
+            fields.id_list,
+            always=True,
+            link="task",
+            aliases=("dependencies", "blocked_by"),
+        ),
         _METADATA,
     ),
 )
@@ -286,13 +293,20 @@ KINDS = {
         EVENT,
     )
 }
+# These may be plain notes, written by hand or in another tool.
+NOTE_KINDS = (MEMORY, INBOX, PATTERN)
 
 
 def kind_of(path: str) -> Kind | None:
     """The kind of record that a path, relative to the repository, would hold."""
-    if not is_record_name(path.rpartition("/")[2]) or "/." in path:
+    if not is_page(path):
         return None
     return next((kind for kind in KINDS.values() if path.startswith(kind.path + "/")), None)
+
+
+def is_page(path: str) -> bool:
+    """Whether a path in the store is Markdown that is read: a record, or part of a skill."""
+    return is_record_name(path.rpartition("/")[2]) and "/." not in path
 
 
 def is_record_name(name: str) -> bool:

@@ -1,5 +1,6 @@
 """Checks a whole store: what each file says, and how the files fit together."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -7,15 +8,34 @@ from itertools import pairwise
 from pathlib import Path
 
 from copilot_git.errors import Refused
+from copilot_git.git.conflicts import refuse_conflict
+from copilot_git.markdown.encoding import Unreadable, decode
+from copilot_git.portability import is_link, walk
 from copilot_git.progress import Progress
 from copilot_git.store import ids
 from copilot_git.store.cycles import cycles
-from copilot_git.store.kinds import EVENT, KINDS, STREAM, TASK, Kind
+from copilot_git.store.doubts import invisible_text
+from copilot_git.store.kinds import (
+    EVENT,
+    KINDS,
+    MEMORY,
+    SKILLS_FOLDER,
+    STORE_FOLDER,
+    STREAM,
+    TASK,
+    Kind,
+    is_record_name,
+)
 from copilot_git.store.parser import read_record
 from copilot_git.store.record import Problem, Record
 from copilot_git.store.records import Records, links
 from copilot_git.store.settings import BadSettings, Settings
+from copilot_git.store.sources import Source, WorkTree
 from copilot_git.store.store import Store
+from copilot_git.store.visibility import is_old_task_data
+
+# Notepad adds .txt, and a shell user may give no suffix at all.
+_MISNAMED = re.compile(r"(?i)(?!readme|licen[cs]e)[^.#]([^.]*(?<!~)|.*\.(txt|mdx|mkd|ya?ml))")
 
 
 @dataclass(frozen=True)
@@ -40,12 +60,15 @@ def lint(records: Records, settings: Settings) -> LintReport:
     if not any(problem.severity == "error" for problem in found):
         for kind in KINDS.values():
             every = list(records.select(kind))
-            found += records.catalog.problems(kind)
+            found += records.catalog.problems(kind) + records.catalog.remarks(kind)
             found += _duplicates(records, kind, every)
             found += _dangling_links(records, kind, every)
             if kind is TASK:
                 found += _cycles(records, every, key="depends_on", noun="dependency")
                 found += _cycles(records, every, key="parent", noun="parent")
+        found += _skill_pages(records.catalog.source)
+        if isinstance(records.catalog.source, WorkTree):
+            found += _strays(records.catalog.source.root)
     found.sort()
     return LintReport(
         [problem for problem in found if problem.severity == "error"],
@@ -62,6 +85,47 @@ def _at(records: Records, record: Record, key: str, message: str, severity: str)
     data = records.catalog.source.read(record.path) or b""
     entry = read_record(record.kind, record.path, data).entries.get(key)
     return Problem(record.path, entry.line if entry else 1, message, severity)
+
+
+def _skill_pages(source: Source) -> Iterator[Problem]:
+    """A host may load these itself, so nothing else stands between them and a model."""
+    for path in source.signatures(SKILLS_FOLDER):
+        try:
+            text = decode(source.read(path) or b"")[0]
+        except Unreadable:
+            continue  # a link or an odd encoding, which the skill commands deal with
+        yield from (Problem(path, *each, "warning") for each in invisible_text(text))
+        try:
+            refuse_conflict(source.root, path, text)
+        except Unreadable as error:
+            yield Problem(path, error.line, error.cause)
+
+
+def _strays(root: Path) -> Iterator[Problem]:
+    """Files that look meant as records, but that no command reads."""
+    from difflib import get_close_matches
+
+    folders = {kind.folder: kind for kind in KINDS.values()}
+    spellings = {name: kind for kind in KINDS.values() for name in (kind.name, kind.folder)}
+    store = root / STORE_FOLDER
+    for place in sorted(store.glob("[!.]*")):
+        path = f"{STORE_FOLDER}/{place.name}"
+        if is_record_name(place.name):
+            message = f"it is not read here; move it to a folder such as {MEMORY.path}/"
+            yield Problem(path, 1, message, "warning")
+        elif is_link(place) or not place.is_dir() or is_old_task_data(path):
+            continue
+        elif place.name in folders:
+            for above, inner, names in walk(place):
+                inner[:] = (name for name in inner if name[0] != ".")
+                for name in filter(_MISNAMED.fullmatch, names):
+                    file = Path(above, name).relative_to(root).as_posix()
+                    yield Problem(file, 1, "it is not read; end its name with .md", "warning")
+        elif like := get_close_matches(place.name.lower(), spellings, n=1, cutoff=0.8):
+            kind = spellings[like[0]]
+            # Where case does not count, `Tasks` is `tasks`.
+            if not (root / kind.path).exists() or not place.samefile(root / kind.path):
+                yield Problem(path, 1, f"this folder is not read; is it {kind.path}/?", "warning")
 
 
 def _duplicates(records: Records, kind: Kind, every: list[Record]) -> Iterator[Problem]:

@@ -7,33 +7,37 @@ from typing import Any, NamedTuple
 from copilot_git.markdown import header
 from copilot_git.markdown.encoding import Unreadable
 from copilot_git.markdown.header import Entry
-from copilot_git.markdown.page import Page, conflict_line, line_at, split
+from copilot_git.markdown.page import Page, split
 from copilot_git.store import fields, ids
+from copilot_git.store.damage import QUOTES_CONFLICT, check_sound
 from copilot_git.store.fields import Choice, Field
-from copilot_git.store.kinds import EVENT, KINDS, Kind
-from copilot_git.store.record import Problem, Record
-
-# Set on a record whose body shows conflict markers on purpose.
-QUOTES_CONFLICT = "quotes_conflict"
+from copilot_git.store.kinds import EVENT, INBOX, KINDS, MEMORY, Kind
+from copilot_git.store.record import REMARK, Problem, Record
 
 _TITLE_LENGTH = 80
+# These decide what is recalled. Any other key of a foreign note may mean something else there.
+_STRICT_IN_NOTES = ("id", "cites", "applies_to", "supersedes")
 
 
 class Reading(NamedTuple):
-    """`entries` maps each field that the file sets to the key it is written under."""
+    """`entries` maps each field that the file sets to the key it is written under.
+
+    `written` is every key of the frontmatter.
+    """
 
     record: Record
     page: Page
     entries: dict[str, Entry]
     problems: list[Problem]
+    written: dict[str, Entry]
 
 
 def read_record(kind: Kind, path: str, data: bytes) -> Reading:
     """Raises Unreadable for a broken file. A bad value is only listed in `problems`."""
     page = split(data)
     written = header.load(page)
-    _check_body(page, written)
     entries, extra = _split_keys(kind, written)
+    check_sound(kind, path, page, written, entries)
     values: dict[str, Any] = {}
     problems = []
     for field in kind.fields:
@@ -43,17 +47,16 @@ def read_record(kind: Kind, path: str, data: bytes) -> Reading:
                 values[field.key] = _value(field, entry)
             except ValueError as error:
                 message = f"{_shown(entry)} {error}"
-                problems.append(Problem(path, entry.line, message, field.severity))
+                problems.append(Problem(path, entry.line, message, _severity(kind, field, entries)))
                 # Keep the bad text. With the default, a misspelt status would read as pending.
                 if isinstance(field.read, Choice):
-                    values[field.key] = entry.source
+                    values[field.key] = _as_words(entry)
     body = page.body
     values["id"] = _id(path, values["id"], entries.get("id"))
     values["title"] = values["title"] or title_from(body) or values["id"]
     if kind is EVENT and path.count("/") < 3:
         raise Unreadable(1, "a log entry belongs in a folder named for its task; move it there")
-    problems += _misspelt_keys(kind, path, written, extra, entries)
-    return Reading(Record(kind, path, values, extra, body), page, entries, problems)
+    return Reading(Record(kind, path, values, extra, body), page, entries, problems, written)
 
 
 def title_from(body: str) -> str:
@@ -65,12 +68,18 @@ def title_from(body: str) -> str:
     return (line[:_TITLE_LENGTH].rpartition(" ")[0] or line[: _TITLE_LENGTH - 1]) + "…"
 
 
-def _check_body(page: Page, written: dict[str, Entry]) -> None:
-    if QUOTES_CONFLICT not in written and (line := conflict_line(page.rest)):
-        above = line_at(page.text, len(page.text) - len(page.rest)) - 1
-        raise Unreadable(above + line, "git conflict markers; resolve the merge conflict")
-    if not page.text.strip():
-        raise Unreadable(1, "the file is empty; write the record or delete the file")
+def _severity(kind: Kind, field: Field, entries: dict[str, Entry]) -> str:
+    """Of a bad value. Notes from other tools have their own types, dates and sources."""
+    if kind not in (MEMORY, INBOX) or field.key in _STRICT_IN_NOTES:
+        return field.severity
+    is_ours = "id" in entries and str(entries["id"].value).startswith(f"{kind.prefix}-")
+    return field.severity if is_ours and field.key != "type" else REMARK
+
+
+def _as_words(entry: Entry) -> str:
+    items = entry.value if isinstance(entry.value, list) else [entry.value]
+    words = [item for item in items if isinstance(item, str)]
+    return ", ".join(words) or entry.source
 
 
 @cache
@@ -117,7 +126,7 @@ def _value(field: Field, entry: Entry) -> Any:
             return fields.json_text(entry.source)
         except ValueError:
             pass
-    if value is None or value == "":
+    if value in (None, "", []):
         return field.empty()
     typed = field.read(value)
     return field.empty() if typed is None else typed
@@ -134,22 +143,3 @@ def _id(path: str, written: str | None, entry: Entry | None) -> str:
     if fault := ids.id_fault(written):
         raise Unreadable(entry.line if entry else 1, f"the id {fault}")
     return written
-
-
-def _misspelt_keys(
-    kind: Kind,
-    path: str,
-    written: dict[str, Entry],
-    extra: dict[str, Any],
-    entries: dict[str, Entry],
-) -> list[Problem]:
-    if not extra:
-        return []
-    from difflib import get_close_matches
-
-    absent = [field.key for field in kind.fields if field.key not in entries]
-    return [
-        Problem(path, written[name].line, f"'{name}' is not read; is it '{like[0]}'?", "warning")
-        for name in extra
-        if (like := get_close_matches(name.lower(), absent, n=1, cutoff=0.83))
-    ]

@@ -7,6 +7,9 @@ from typing import Any, NamedTuple
 from copilot_git.store import ids
 from copilot_git.store.kinds import Kind
 
+# The severity of a warning that only `lint` gives, since it would be noise on every read.
+REMARK = "remark"
+
 
 class Problem(NamedTuple):
     """Something wrong with a file. A warning does not fail `lint`."""

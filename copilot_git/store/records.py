@@ -11,7 +11,7 @@ from copilot_git.markdown.page import split
 from copilot_git.phrasing import first_few
 from copilot_git.store import ids
 from copilot_git.store.catalog import OWN_COLUMNS, Catalog
-from copilot_git.store.kinds import EVENT, KINDS, STREAM, Kind
+from copilot_git.store.kinds import EVENT, KINDS, MEMORY, STREAM, Kind
 from copilot_git.store.record import Record
 
 _SELECT = "SELECT path, masked, fields, extra FROM files WHERE kind = ? AND key IS NOT NULL"
@@ -27,11 +27,13 @@ class Records:
         # Written by the open batch, and so found by id before they reach the files.
         self.staged: dict[tuple[str, str], Record] = {}
         self._found: dict[tuple[str, str], Record | None] = {}
+        self._shared_keys: set[str] | None = None
 
     def forget(self) -> None:
         """Makes the next read look at the files again."""
         self.catalog.forget()
         self._found.clear()
+        self._shared_keys = None
 
     def get(self, kind: Kind, reference: str) -> Record:
         """The record that a person means: by id in any case, a stream's name, or an id's start."""
@@ -42,7 +44,7 @@ class Records:
             raise Invalid(f"'{reference}' names both {paths}; change it in one of them")
         # Try a prefix match, except for numbers: `1` must not match task 12.
         if not matches and key and not key.isdigit():
-            matches = self._rows(kind, "AND key > ? AND key < ?", (key, key + "\U0010ffff"))
+            matches = self._rows(kind, "AND key >= ? AND key < ?", (key, key + "\U0010ffff"))
         if len(matches) != 1 or matches[0].key != key:
             self._refuse_if_unreadable(kind, key, whole=bool(matches) or not key or key.isdigit())
         if len(matches) > 1:
@@ -160,7 +162,11 @@ class Records:
     def _exact(self, kind: Kind, key: str) -> list[Record]:
         if staged := self.staged.get((kind.name, key)):
             return [staged]
-        matches = self._rows(kind, "AND key = ?", (key,))
+        matches = self._rows(kind, "AND key = ?", (ids.key_of(kind, key.rpartition("/")[2]),))
+        if "/" in key:
+            matches = [each for each in matches if key == ids.path_key(kind, each.path)]
+        else:
+            matches = [each for each in matches if each.key == key]
         if not matches and kind is STREAM:
             streams = [each for each in self.staged.values() if each.kind is STREAM]
             return [each for each in (*streams, *self.select(kind)) if key in _names(each)]
@@ -182,7 +188,22 @@ class Records:
     def _record(self, kind: Kind, row: tuple[str, int, str, str]) -> Record:
         path, masked, fields, extra = row
         unknown = json.loads(extra) if extra != "{}" else {}
-        return Record(kind, path, json.loads(fields), unknown, partial(self._body, path, masked))
+        body = partial(self._body, path, masked)
+        return self.told_apart(Record(kind, path, json.loads(fields), unknown, body))
+
+    def told_apart(self, record: Record) -> Record:
+        """Notes of one name in several folders go by their paths: `api/setup` and `web/setup`.
+
+        Only memories do. A task's id also names its log and its claim, so it must not change.
+        """
+        if record.kind is not MEMORY or record.path.count("/") < 3:
+            return record
+        if self._shared_keys is None:
+            sql = "SELECT key FROM files WHERE kind = ? GROUP BY key HAVING count(*) > 1"
+            self._shared_keys = {key for (key,) in self.catalog.query(MEMORY, sql, (MEMORY.name,))}
+        if record.key in self._shared_keys:
+            record.fields["id"] = ids.with_folders(MEMORY, record.path, record.id)
+        return record
 
     def _body(self, path: str, masked: int) -> str:
         try:

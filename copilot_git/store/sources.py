@@ -12,7 +12,7 @@ from copilot_git.errors import Invalid
 from copilot_git.markdown.encoding import Unreadable
 from copilot_git.markdown.page import MAX_FILE_BYTES
 from copilot_git.portability import is_link, is_link_entry, is_link_status
-from copilot_git.store.kinds import STORE_FOLDER, is_record_name, kind_of
+from copilot_git.store.kinds import STORE_FOLDER, is_page, is_record_name
 
 if TYPE_CHECKING:
     from copilot_git.git.objects import Objects, TreeFile
@@ -28,6 +28,8 @@ _LINK = "it is a symbolic link or special file, which is not followed; put a rea
 
 class Source(Protocol):
     """Paths are relative to the repository's root, with forward slashes."""
+
+    root: Path
 
     def signatures(self, folder: str) -> dict[str, Signature]:
         """Each record file under `folder`, with its signature."""
@@ -143,6 +145,7 @@ class Revision:
         self, objects: "Objects", files: "Mapping[str, TreeFile]", commit: str | None = None
     ) -> None:
         self.commit = commit
+        self.root = objects.repository.root
         self.objects = objects
         self.files = files
 
@@ -155,7 +158,7 @@ class Revision:
         return {
             path: file.blob
             for path, file in self.files.items()
-            if path.startswith(f"{folder}/") and kind_of(path)
+            if path.startswith(f"{folder}/") and is_page(path)
         }
 
     def read(self, path: str) -> bytes | None:

@@ -4,12 +4,13 @@ from collections.abc import Mapping
 from typing import Any
 
 from copilot_git.markdown import emit
+from copilot_git.markdown.conflicts import conflicts
 from copilot_git.markdown.edit import set_values
-from copilot_git.markdown.page import conflict_line
 from copilot_git.store import fields
+from copilot_git.store.damage import QUOTES_CONFLICT
 from copilot_git.store.fields import Field
-from copilot_git.store.kinds import INBOX, MEMORY, PATTERN, Kind
-from copilot_git.store.parser import QUOTES_CONFLICT, Reading, title_from
+from copilot_git.store.kinds import NOTE_KINDS, Kind
+from copilot_git.store.parser import Reading, title_from
 from copilot_git.store.record import Record
 
 
@@ -20,7 +21,7 @@ def new_file(kind: Kind, values: Mapping[str, Any], extra: Mapping[str, Any], bo
         if field.always or values[field.key] not in (None, [], {})
     }
     created = header.pop("created", None)
-    quotes = {QUOTES_CONFLICT: True} if conflict_line(body) else {}
+    quotes = {QUOTES_CONFLICT: True} if any(conflicts(body)) else {}
     last = {"created": created} if created else {}
     return emit.new_page({**header, **extra, **quotes, **last}, body).encode()
 
@@ -40,7 +41,7 @@ def edited_file(reading: Reading, values: Mapping[str, Any], body: str | None) -
     if body is not None and body != record.body:
         if "title" in spelled and "title" not in values and _is_titled_by_body(record):
             changes[spelled["title"]] = title_from(body) or record.title
-        if conflict_line(body):
+        if any(conflicts(body)):
             changes[QUOTES_CONFLICT] = True
         # Without frontmatter above it, such a body would be taken for frontmatter.
         if not page.opening and (page.header or not body[:1].isalnum() or ":" in body[:9]):
@@ -54,7 +55,7 @@ def edited_file(reading: Reading, values: Mapping[str, Any], body: str | None) -
 
 
 def _is_titled_by_body(record: Record) -> bool:
-    return record.kind in (MEMORY, INBOX, PATTERN) and record.title == title_from(record.body)
+    return record.kind in NOTE_KINDS and record.title == title_from(record.body)
 
 
 def _written(field: Field, value: Any) -> Any:

@@ -12,7 +12,7 @@ from copilot_git.knowledge.manifest import FALLBACKS, SKILLS, agent_name
 from copilot_git.knowledge.paths import confined
 from copilot_git.knowledge.repositories import KnowledgeRepository
 from copilot_git.markdown.encoding import Unreadable
-from copilot_git.markdown.page import conflict_line, split_text
+from copilot_git.markdown.page import split_text
 from copilot_git.skills.discovery import find_skill
 from copilot_git.skills.rendered import RenderedSkill, render_skill
 from copilot_git.skills.roots import SKILL_FILE, shown_path
@@ -57,8 +57,6 @@ class Contents:
 def read_contents(store: Store, file: Path, type: str) -> Contents:
     """Raises Unreadable."""
     text = masked_text(store, file)
-    if line := conflict_line(text):
-        raise Unreadable(line, "git conflict markers; resolve the merge conflict")
     if type == SKILLS:
         keys, body = parse_json(text.encode()), ""
         skills = [_wanted(entry) for entry in _entries(keys)]
