@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable
 from contextlib import ExitStack
 from functools import cached_property
+from itertools import takewhile
 from typing import Any, TypeVar
 
 import click
@@ -16,6 +17,7 @@ from copilot_git.store.store import Store
 from copilot_git.terminal import printable_json
 
 _Result = TypeVar("_Result")
+_QUERIES = ("list", "search", "log", "next", "progress")
 
 
 class App:
@@ -90,7 +92,14 @@ class Command(_WithExamples):
                 valued=valued,
                 places=len(self.params) - len(options),
             )
-        return super().parse_args(ctx, _with_dashed_text_last(args, valued))
+        args = _with_dashed_text_last(args, valued)
+        for option in () if ctx.resilient_parsing else _repeated(args, options):
+            name = option.opts[0]
+            # Half a filter gives a wrong answer. Elsewhere a script may override its own default.
+            if self.name in _QUERIES and not isinstance(option.type, click.types.IntParamType):
+                ctx.fail(f"{name} takes one value; run the command once for each.")
+            output.warn(f"{name} was given more than once, and only the last counts")
+        return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
         given = dict(ctx.params)
@@ -102,6 +111,18 @@ class Command(_WithExamples):
                 revision=given.pop("at", None),
             )
             return ctx.invoke(self.callback, app, **given) if self.callback else None
+
+
+def _repeated(args: list[str], options: list[click.Option]) -> list[click.Option]:
+    """Those that take one value and were given several, of which click keeps the last."""
+    by_name = {name: each for each in options if not each.is_flag for name in each.opts}
+    values: dict[click.Option, set[str]] = {}
+    words = iter(args)
+    for word in takewhile("--".__ne__, words):
+        name, joined, value = word.partition("=")
+        if name in by_name:
+            values.setdefault(by_name[name], set()).add(value if joined else next(words, ""))
+    return [option for option, given in values.items() if len(given) > 1 and not option.multiple]
 
 
 def _with_dashed_text_last(args: list[str], valued: set[str]) -> list[str]:

@@ -36,7 +36,12 @@ _supersedes = click.option(
     help="A memory that this one replaces, and takes out of recall. Can be repeated.",
 )
 _PATH = click.Path(readable=False)
-_type_filter = click.option("--type", type=OneOf(MEMORY_TYPE), help="Only memories of this type.")
+_type_filter = click.option(
+    "--type",
+    type=OneOf(MEMORY_TYPE),
+    multiple=True,
+    help="Only memories of this type. Can be repeated.",
+)
 _tag_filter = click.option(
     "--tag", "tags", multiple=True, help="Only those with one of these tags."
 )
@@ -188,11 +193,11 @@ def _marks(shown: Memory) -> str:
 @_type_filter
 @_tag_filter
 @limit_option(10)
-def search(app: App, query: tuple[str, ...], type: str | None, **given: Any) -> None:
+def search(app: App, query: tuple[str, ...], type: tuple[str, ...], **given: Any) -> None:
     """Search memories and learned patterns."""
     from copilot_git.cli.search import show_search
 
-    types = [type] if type else []
+    types = list(filter(None, type))
     show_search(app, query, kinds=[MEMORY.name, PATTERN.name], types=types, **given)
 
 

@@ -34,8 +34,13 @@ def create_prd(app: App, content: str | None, file: str | None, **given: Any) ->
 
 
 @prd.command("list", history=True, examples="tc prd list --status active")
-@click.option("--status", type=OneOf(PRD_STATUS), help="Only PRDs with this status.")
-def list_prds(app: App, status: str | None) -> None:
+@click.option(
+    "--status",
+    type=OneOf(PRD_STATUS),
+    multiple=True,
+    help="Only PRDs with this status. Can be repeated.",
+)
+def list_prds(app: App, status: tuple[str, ...]) -> None:
     """List PRDs, newest first."""
 
     def render(found: list[plans.Prd]) -> None:
@@ -86,8 +91,13 @@ def create_stream(app: App, **given: Any) -> None:
 
 
 @stream.command("list", history=True, examples="tc stream list --status active")
-@click.option("--status", type=OneOf(STREAM_STATUS), help="Only streams with this status.")
-def list_streams(app: App, status: str | None) -> None:
+@click.option(
+    "--status",
+    type=OneOf(STREAM_STATUS),
+    multiple=True,
+    help="Only streams with this status. Can be repeated.",
+)
+def list_streams(app: App, status: tuple[str, ...]) -> None:
     """List streams, newest first."""
 
     def render(found: list[plans.Stream]) -> None:

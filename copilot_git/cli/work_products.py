@@ -50,7 +50,7 @@ def get(app: App, reference: str) -> None:
 
 @wp.command("list", history=True, examples="tc wp list --task k7f --type specification")
 @click.option("--task", type=Id(TASK), help="Only this task's.")
-@click.option("--type", help="Only those of this type.")
+@click.option("--type", multiple=True, help="Only those of this type. Can be repeated.")
 @click.option("--agent", help="Only this agent's.")
 @all_option
 @limit_option()

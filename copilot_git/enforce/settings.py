@@ -4,18 +4,25 @@ import os
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
+from copilot_git.git.filters import read_files
 from copilot_git.git.repository import Repository
-from copilot_git.git.run import read_objects
 from copilot_git.guard import Guard
 from copilot_git.store import places
-from copilot_git.store.settings import CONFIG_PATH, BadSettings, parse_team_settings, team_settings
+from copilot_git.store.settings import (
+    CONFIG_PATH,
+    BadSettings,
+    parse_team_settings,
+    store_holder,
+    team_settings,
+)
 from copilot_git.store.sources import WorkTree
 
 
 def local_guard(repository: Repository) -> Guard | None:
     """None on a branch with no store. An allowance counts as soon as it is saved."""
-    if os.path.lexists(repository.root / CONFIG_PATH):
-        return team_settings(WorkTree(repository.root), places.cache_folder(repository)).guard
+    holder = store_holder(repository)
+    if os.path.lexists(holder.root / CONFIG_PATH):
+        return team_settings(WorkTree(holder.root), places.cache_folder(holder)).guard
     # A sparse checkout can hide the store, which the index still lists.
     if (repository.git_dir / "info" / "sparse-checkout").exists():
         return guard_at(repository.root, "")
@@ -24,7 +31,7 @@ def local_guard(repository: Repository) -> Guard | None:
 
 def guard_at(folder: Path, commit: str) -> Guard | None:
     """None if the commit has no store. The commit "" is the index."""
-    (data,) = read_objects(folder, [f"{commit}:{CONFIG_PATH}"])
+    (data,) = read_files(folder, [(commit, CONFIG_PATH)])
     return None if data is None else parse_team_settings(data).guard
 
 

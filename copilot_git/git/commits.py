@@ -1,22 +1,26 @@
 """Commits chosen files and nothing else, leaving the rest of the user's index as it is."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import closing, suppress
 
 from copilot_git.errors import Conflict, Invalid
 from copilot_git.git.objects import Objects, TreeFile, index_info
 from copilot_git.git.repository import Repository
 from copilot_git.git.run import GitFailed, blob_ids, git, nul_join
-from copilot_git.git.status import status
+from copilot_git.git.status import StatusEntry, status
 
 _INDEX_PATIENCE_SECONDS = 3
 
 
 def uncommitted_paths(repository: Repository, folder: str) -> dict[str, bool]:
     """Each file under `folder` that may differ from HEAD, and whether it should still exist."""
+    return paths_to_commit(status(repository.root, "--ignore-submodules", "--", folder))
+
+
+def paths_to_commit(entries: Iterable[StatusEntry]) -> dict[str, bool]:
     paths: dict[str, bool] = {}
-    for entry in status(repository.root, "--ignore-submodules", "--", folder):
+    for entry in entries:
         if entry.is_unmerged:
             raise Conflict(f"{entry.path} has an unresolved conflict; resolve it and `git add` it")
         if not entry.is_folder:

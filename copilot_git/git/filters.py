@@ -4,14 +4,30 @@ The attributes of the revision decide, since a filter may have been added or dro
 """
 
 import os
-from collections.abc import Mapping
-from contextlib import ExitStack
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack, closing
 from pathlib import Path
 
-from copilot_git.git.repository import Repository
-from copilot_git.git.run import dialogue, git_bytes
+from copilot_git.git.repository import Repository, find
+from copilot_git.git.run import dialogue, git_bytes, read_objects
 
 _ATTRIBUTES = ("filter", "working-tree-encoding")
+
+
+def read_files(folder: Path, wanted: Sequence[tuple[str, str]]) -> list[bytes | None]:
+    """Each (revision, path) through the work tree's filters, or None where there is no such file.
+
+    For a few files of recent commits, without dulwich. A bare repository gives the stored form.
+    """
+    contents = read_objects(folder, [f"{revision}:{path}" for revision, path in wanted])
+    repository = find(folder) if any(contents) else None
+    if not repository or not folder.samefile(repository.root):
+        return contents
+    with closing(Filters(repository, None)) as filters:
+        return [
+            data and (filters.smudged(path, f"{revision}:{path}") or data)
+            for (revision, path), data in zip(wanted, contents, strict=True)
+        ]
 
 
 class Filters:

@@ -20,6 +20,8 @@ _OPERATIONS = {
     "sequencer": "cherry-pick",
     "BISECT_LOG": "bisect",
 }
+# These leave no mark but the message for the commit that is to follow.
+_AWAITING_A_COMMIT = {"SQUASH_MSG": "merge --squash", "MERGE_MSG": "cherry-pick --no-commit"}
 
 
 class Repository(NamedTuple):
@@ -104,7 +106,23 @@ class Repository(NamedTuple):
             for marker in ("CHERRY_PICK_HEAD", "REVERT_HEAD"):
                 if self.find_commit(marker):
                     return _OPERATIONS[marker]
+        for marker, command in _AWAITING_A_COMMIT.items():
+            # The message outlives `git restore`, so it counts only while something is staged.
+            if (self.git_dir / marker).exists() and self._has_staged_changes():
+                return command
         return None
+
+    def _has_staged_changes(self) -> bool:
+        options = ("--cached", "--name-only", "--ita-invisible-in-index")
+        return bool(git(self.root, "diff-index", *options, "HEAD", "--", ok=(0, 128)))
+
+    def superproject(self) -> "Repository | None":
+        """The worktree of which this one is a submodule."""
+        outer = find(self.root.parent) if self.root.parent != self.root else None
+        if not outer or not (outer.root / ".gitmodules").is_file():
+            return None
+        named = git(self.root, "rev-parse", "--show-superproject-working-tree", ok=(0, 128))
+        return outer if named else None
 
     def hooks_folder(self) -> Path:
         """Where git looks for hooks, which `core.hooksPath` may have moved."""

@@ -17,6 +17,10 @@ class StatusEntry(NamedTuple):
         return "?" in self.state or "A" in self.state
 
     @property
+    def is_ignored(self) -> bool:
+        return self.state == "!!"
+
+    @property
     def is_deleted(self) -> bool:
         return "D" in self.state
 

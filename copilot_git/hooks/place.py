@@ -9,7 +9,7 @@ from copilot_git.git import repository as repositories
 from copilot_git.git.repository import Repository
 from copilot_git.store import places
 from copilot_git.store.kinds import PATTERN
-from copilot_git.store.settings import CONFIG_PATH, team_settings
+from copilot_git.store.settings import CONFIG_PATH, store_holder, team_settings
 from copilot_git.store.sources import WorkTree
 
 if TYPE_CHECKING:
@@ -39,7 +39,8 @@ class Place:
 
 def find_place(folder: Path) -> Place | None:
     """None outside a repository, or in one that has no store."""
-    repository = repositories.find(folder)
+    found = repositories.find(folder)
+    repository = found and store_holder(found)
     if repository and os.path.lexists(repository.root / CONFIG_PATH):
         return Place(repository)
     return None

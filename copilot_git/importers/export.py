@@ -1,5 +1,6 @@
 """Writes the whole store out."""
 
+import codecs
 import io
 import json
 from collections.abc import Iterator
@@ -8,8 +9,9 @@ from pathlib import Path
 
 from pathspec import GitIgnoreSpec
 
-from copilot_git.errors import Invalid
-from copilot_git.files import write_atomically
+from copilot_git.errors import Conflict, Invalid
+from copilot_git.files import rewrite
+from copilot_git.git import index
 from copilot_git.importers import export_format
 from copilot_git.importers.rows import File
 from copilot_git.importers.secrets import mask_file
@@ -65,16 +67,34 @@ def save_export(store: Store, export: Export, target: Path) -> None:
         raise Invalid(f"{target} is inside the store; write the export somewhere else")
     if place.exists() and not place.is_file():
         raise Invalid(f"{target} is not a file; name one, or leave it out to print the export")
-    write_atomically(place, export.data)
+    before = _earlier_export(place) if place.exists() else None
+    if place.exists() and before is None:
+        raise Conflict(f"{target} exists and is not an export; name another file, or delete it")
+    rewrite(place, before, export.data)
+
+
+def _earlier_export(file: Path) -> bytes | None:
+    """Its bytes, if it is empty or every line is one that an export wrote."""
+    with file.open("rb") as opened:
+        if opened.read(1) not in (b"", b"{", b"\n", codecs.BOM_UTF8[:1]):  # it may be huge
+            return None
+    data = file.read_bytes()
+    try:
+        lines = map(json.loads, filter(bytes.strip, io.BytesIO(data)))
+        is_export = all(isinstance(each, dict) and export_format.is_line(each) for each in lines)
+    except (ValueError, RecursionError):
+        return None
+    return data if is_export else None
 
 
 def _paths(root: Path) -> Iterator[str]:
     litter = GitIgnoreSpec.from_lines([*LITTER, ".git"])
+    tracked = set(index.tracked(root, STORE_FOLDER))
     for folder, folders, files in walk(root / STORE_FOLDER):
         links = [name for name in folders if is_link(Path(folder, name))]
         for name in (*files, *links):
             path = Path(folder, name).relative_to(root).as_posix()
-            if not is_old_task_data(path) and not litter.match_file(path):
+            if not is_old_task_data(path) and (path in tracked or not litter.match_file(path)):
                 yield path
 
 

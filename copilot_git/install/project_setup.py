@@ -51,7 +51,7 @@ guard:
 """
 _GITIGNORE = "\n".join(
     [
-        "# Left behind by editors, file managers and interrupted writes.",
+        "# Left behind by editors, merge tools, file managers and interrupted writes.",
         *visibility.LITTER,
         "\n# The database of Claude Copilot's tc, which `tc import` turns into records.",
         *(f"/{name}" for name in visibility.OLD_TASK_DATA),

@@ -17,6 +17,7 @@ from copilot_git.memory.staleness import Staleness, repository_path
 from copilot_git.memory.view import Memory, content_of, describe, describe_scoped
 from copilot_git.results import CamelCase
 from copilot_git.store.current_initiative import current_initiative
+from copilot_git.store.fields import each_given
 from copilot_git.store.kinds import CHECKPOINT, INITIATIVE, MEMORY
 from copilot_git.store.places import TEAM
 from copilot_git.store.record import Record
@@ -107,7 +108,7 @@ def get_memory(store: Store, reference: str) -> Memory:
 def list_memories(
     store: Store,
     *,
-    type: str | None = None,
+    type: str | Sequence[str] | None = None,
     tags: Sequence[str] = (),
     initiative: str | None = None,
     agent: str | None = None,
@@ -138,7 +139,7 @@ def list_memories(
 
 def matching_memories(
     store: Store,
-    type: str | None,
+    type: str | Sequence[str] | None,
     tags: Sequence[str],
     agent: str | None,
     initiative: str | None = None,
@@ -164,26 +165,26 @@ def matching_memories(
 
 def _matching(
     store: Store,
-    type: str | None,
+    type: str | Sequence[str] | None,
     tags: Sequence[str],
     agent: str | None,
     initiative: str | None,
     with_superseded: bool,
 ) -> Iterable[Record]:
     records = store.records
-    wanted_type = MEMORY.typed("type", type) if type else None
+    types = tuple(MEMORY.typed("type", each) for each in each_given(type) if each)
     wanted_tags = {tag.casefold() for tag in tags}
     hidden = {} if with_superseded else superseded(records)
     found: Iterable[Record] = (
         reversed(memories_of(store, records.get(INITIATIVE, initiative)))
         if initiative
-        else records.select(MEMORY, {"type": wanted_type}, newest_first=True)
+        else records.select(MEMORY, {"type": types or None}, newest_first=True)
     )
     return (
         record
         for record in found
         if record.path not in hidden
-        and wanted_type in (None, record["type"])
+        and (not types or record["type"] in types)
         and (not wanted_tags or wanted_tags & {tag.casefold() for tag in record["tags"]})
         and agent in (None, record.metadata.get("agentId"))
     )

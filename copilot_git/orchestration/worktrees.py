@@ -19,13 +19,15 @@ from copilot_git.store.store import Store
 _FOLDER = f"{default_host().project_folder}/worktrees"
 _BRANCH_PREFIX = "stream-"
 _PLAIN_NAME = r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}"
-# As in a .gitignore. What is not listed counts as someone's work.
+# As in a .gitignore. What is not listed counts as someone's work, also in out/, build/ or dist/:
+# people and scripts put results there that no build makes again.
 _BUILD_PRODUCTS = """
-build/ dist/ out/ target/ obj/ _build/ .build/ DerivedData/ cmake-build-*/ .gradle/ .dart_tool/
+DerivedData/ CMakeFiles/ CMakeCache.txt .gradle/ .dart_tool/
 node_modules/ bower_components/ Pods/ .venv/ venv/ .tox/ .nox/ .eggs/ *.egg-info/ __pycache__/
 .cache/ .*_cache/ .*-cache/ .hypothesis/ .next/ .nuxt/ .svelte-kit/ .turbo/ .vite/ .angular/
-coverage/ htmlcov/ .nyc_output/ .coverage .coverage.* coverage.xml .eslintcache *.tsbuildinfo
-*.pyc *.pyo *.o *.obj *.a *.so *.dylib *.dll *.class .DS_Store Thumbs.db
+htmlcov/ lcov-report/ lcov.info .nyc_output/ .coverage .coverage.* coverage.xml .eslintcache
+*.pyc *.pyo *.o *.a *.so *.dylib *.dll *.class *.whl *.js.map *.css.map
+*.tsbuildinfo .DS_Store Thumbs.db
 """
 
 
@@ -109,21 +111,20 @@ def _ignored_work(root: Path, home: Path) -> list[str]:
     from pathspec import GitIgnoreSpec
 
     built = GitIgnoreSpec.from_lines(_BUILD_PRODUCTS.split())
-    ignored = (each.path for each in status(root, "--ignored=matching") if each.state == "!!")
-    return [
-        path
-        for path in ignored
-        if not built.match_file(path) and not _is_replaceable(root / path, home / path)
-    ]
 
+    def is_replaceable(path: str) -> bool:
+        place, at_home = root / path, home / path
+        try:
+            if is_link(place) or built.match_file(f"{path}/" if place.is_dir() else path):
+                return True
+            if place.is_dir():
+                # Cargo and other tools mark the folders that they can make again.
+                names = [each.name for each in place.iterdir()]
+                return "CACHEDIR.TAG" in names or all(is_replaceable(f"{path}/{n}") for n in names)
+            # If `at_home` is a symlink to this file, it is not a copy.
+            return not place.samefile(at_home) and filecmp.cmp(place, at_home, shallow=False)
+        except OSError:
+            return False
 
-def _is_replaceable(place: Path, at_home: Path) -> bool:
-    try:
-        if is_link(place):
-            return True
-        if place.is_dir():
-            return all(_is_replaceable(each, at_home / each.name) for each in place.iterdir())
-        # If `at_home` is a symlink to this file, it is not a copy.
-        return not place.samefile(at_home) and filecmp.cmp(place, at_home, shallow=False)
-    except OSError:
-        return False
+    ignored = (each.path for each in status(root, "--ignored=matching") if each.is_ignored)
+    return [path for path in ignored if not is_replaceable(path.rstrip("/"))]

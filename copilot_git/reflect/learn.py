@@ -1,5 +1,6 @@
 """Writes accepted corrections as records, commits just those, and takes them back."""
 
+import hashlib
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -23,10 +24,14 @@ from copilot_git.reflect.corrections import queue
 from copilot_git.reflect.corrections.correction import APPLIED, MEMORY_TYPES, REJECTED, Correction
 from copilot_git.reflect.fold import remove_pattern
 from copilot_git.store import times
+from copilot_git.store.batch import Batch
+from copilot_git.store.changes import TEXT, record_in, values_of
 from copilot_git.store.commit_message import SUBJECT_WIDTH
-from copilot_git.store.kinds import PATTERN, kind_of
+from copilot_git.store.kinds import EVENT, PATTERN, kind_of
 from copilot_git.store.store import Store
 
+# By correction, a digest of each file that it made.
+_AS_WRITTEN = "learned-files"
 _REFUSALS = {CONFLICT: Conflict, FROZEN: Refused, UNCLEAR: Invalid}
 
 
@@ -100,6 +105,8 @@ def _apply(
             correction, status=APPLIED, record_id=record_id, written=written, replaced=replaced
         )
         batch.afterwards(partial(queue.save, store, done))
+        digests = {path: _digest(path, batch.read(path)) for path in written}
+        batch.afterwards(partial(store.local.collection(_AS_WRITTEN).put, done.id, digests))
         return replace(change, status=APPLIED, record_id=record_id), list(batch.changes)
 
 
@@ -153,11 +160,14 @@ def undo(store: Store, reference: str | None = None, *, commit: bool = True) -> 
             else:
                 undone = [_applied(store, reference)] if reference else _latest(store, applied)
                 rules = [each.rule for each in undone]
+                for correction in undone:
+                    _refuse_if_edited(store, batch, correction)
             for correction in undone:
                 _take_back(store, correction)
                 rejected = replace(correction, status=REJECTED, rejection_reason="undone")
                 cleared = replace(rejected, record_id=None, written=[], replaced={})
                 batch.afterwards(partial(queue.save, store, cleared))
+                batch.afterwards(partial(store.local.collection(_AS_WRITTEN).remove, cleared.id))
             paths = sorted(batch.changes)
         message = "\n".join(["Undo what was learned", "", *(f"- {rule}" for rule in rules)])
         return Undone(rules, paths, commit_paths(store, message, paths) if commit else None)
@@ -193,6 +203,30 @@ def _latest(store: Store, applied: list[Correction]) -> list[Correction]:
         raise NotFound("nothing that this clone learned is here to undo; give a pattern's id")
     latest = max(each.applied_at or "" for each in here)
     return [each for each in here if each.applied_at == latest]
+
+
+def _refuse_if_edited(store: Store, batch: Batch, correction: Correction) -> None:
+    digests = store.local.collection(_AS_WRITTEN).get(correction.id) or {}
+    for path in correction.written:
+        data = batch.read(path)
+        record = record_in(path, data)
+        if not record or record.kind is EVENT:
+            continue
+        # An earlier release kept no digest, so there only the text can tell.
+        same_text = record.body.split() == correction.rule.split()
+        if not (_digest(path, data) == digests[path] if path in digests else same_text):
+            command = "reflect undo" if record.kind is PATTERN else "memory delete"
+            raise Conflict(
+                f"{record.id} has been edited since it was learned, so nothing was undone; "
+                f"to remove it with that edit, run `tc {command} {record.id}`"
+            )
+
+
+def _digest(path: str, data: bytes | None) -> str:
+    """Of what the record says, so that a formatter or a checkout's line ends are no edit."""
+    values = values_of(record_in(path, data))
+    said = json.dumps({**values, TEXT: values.get(TEXT, "").split()}, sort_keys=True, default=str)
+    return hashlib.sha256(said.encode()).hexdigest()
 
 
 def _take_back(store: Store, correction: Correction) -> None:

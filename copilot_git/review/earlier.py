@@ -16,6 +16,7 @@ from copilot_git.store import ids
 from copilot_git.store.changes import record_in
 from copilot_git.store.copies import Copies, Copy
 from copilot_git.store.kinds import EVENT, INBOX, MEMORY, STORE_FOLDER
+from copilot_git.store.places import TEAM
 from copilot_git.store.record import Record
 from copilot_git.store.store import Store
 
@@ -113,7 +114,8 @@ def lineages(store: Store, objects: Objects) -> list[Lineage]:
         with suppress(Unreadable):
             found.append(_lineage(store, replaced[subject], written[subject]))
     found = [each for each in found if each.replaced or each.written]
-    _add_commits(objects, found)
+    if store.scope == TEAM:
+        _add_commits(objects, found)
     return found
 
 

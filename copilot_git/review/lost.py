@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 from copilot_git.errors import NotFound
@@ -20,8 +21,9 @@ from copilot_git.store.batch import Batch
 from copilot_git.store.changes import record_in
 from copilot_git.store.copies import KEPT_DAYS, Copies, Copy, rewrite_with_copy
 from copilot_git.store.kinds import EVENT, INBOX, MEMORY, STORE_FOLDER, kind_of
+from copilot_git.store.places import GLOBAL, PRIVATE
 from copilot_git.store.record import Record
-from copilot_git.store.settings import CONFIG_PATH
+from copilot_git.store.settings import CONFIG_PATH, store_holder
 from copilot_git.store.store import Store
 
 
@@ -38,7 +40,7 @@ class LostFile:
 
 def store_is_lost(folder: Path) -> bool:
     """Whether a store that was never committed has been removed whole, settings and all."""
-    repository = repositories.require(folder)
+    repository = store_holder(repositories.require(folder))
     if os.path.lexists(repository.root / CONFIG_PATH):
         return False
     if additions_and_removals(repository, EVERYWHERE, CONFIG_PATH):
@@ -50,7 +52,8 @@ def list_lost_store(
     folder: Path, reference: str | None, warn: Callable[[str], None]
 ) -> list[LostFile]:
     """What `restore_lost` would bring back once the store is made again. Writes nothing."""
-    with Store(repositories.require(folder), warn=warn, must_exist=False) as store:
+    repository = store_holder(repositories.require(folder))
+    with Store(repository, warn=warn, must_exist=False) as store:
         return restore_lost(store, reference, dry_run=True)
 
 
@@ -64,13 +67,18 @@ def restore_lost(
     with store.batch() as batch, closing(Objects(store.repository)) as objects:
         copies = Copies(store.local.folder).newest_first()
         lost = _belonging_here(store, _never_committed(store, _missing(store, copies)))
-        known = lineages(store, objects)
+        known, personal = lineages(store, objects), _personal(store, objects)
+        if reference and not any(is_named(each, store, reference) for each in known):
+            for holder, own in personal.items():
+                if found := _stepped_back([e for e in own if is_named(e, holder, reference)]):
+                    return _restore_personal(holder, found[0], dry_run)
         lost += filter(None, (each.undone(store.repository.worktree) for each in known))
         if reference is not None:
             lost = _named(store, lost, known, reference)
         paths = {each.copy.path for each in lost}
         if reference is None:
-            _mention_others(store, [each for each in known if each.path not in paths])
+            others = (each for each in known if each.path not in paths)
+            _mention_others(store, [*others, *chain(*personal.values())])
         if not dry_run:
             _write(store, batch, lost, known)
             batch.afterwards(lambda: _retire_other_copies(store, copies, paths))
@@ -81,6 +89,31 @@ def restore_lost(
         else LostFile(id=None, kind="file", title=None, path=copy.path, restored=not dry_run)
         for copy, _, record in sorted(lost, key=lambda each: each.copy.path)
     ]
+
+
+def _personal(store: Store, objects: Objects) -> dict[Store, list[Lineage]]:
+    """git holds no personal memory, and removes none, so only earlier versions count."""
+    roots = {scope: places.records_root(store.repository, scope) for scope in (PRIVATE, GLOBAL)}
+    holders = (store.in_scope(scope) for scope, root in roots.items() if root.is_dir())
+    return {
+        holder: [
+            each
+            for each in lineages(holder, objects)
+            # One that was shared is the team's now.
+            if each.record and not store.records.find(MEMORY, each.record.id)
+        ]
+        for holder in holders
+    }
+
+
+def _restore_personal(holder: Store, saved: Saved, dry_run: bool) -> list[LostFile]:
+    copy, data, record = saved
+    assert record
+    if not dry_run:
+        with holder.batch() as batch:
+            batch.put_back(copy.path, data)
+    title, path = Masker(holder).title(record), holder.location(copy.path)
+    return [LostFile(record.id, record.kind.name, title, path, restored=not dry_run)]
 
 
 def _missing(store: Store, copies: list[Copy]) -> list[Saved]:

@@ -1,5 +1,6 @@
 """Commits the store, and only the store."""
 
+import os
 from collections.abc import Collection, Mapping
 from contextlib import closing
 from dataclasses import dataclass
@@ -7,15 +8,23 @@ from dataclasses import dataclass
 from copilot_git.errors import Conflict, Invalid, Refused
 from copilot_git.git import commits
 from copilot_git.git.objects import Objects, TreeFile
+from copilot_git.git.status import status
 from copilot_git.guard import Report, Skipped
 from copilot_git.markdown.encoding import Unreadable
 from copilot_git.markdown.page import MAX_FILE_BYTES, check_size
+from copilot_git.phrasing import first_few
 from copilot_git.store import secrets
 from copilot_git.store.commit_message import Change, describe
 from copilot_git.store.kinds import STORE_FOLDER, kind_of
 from copilot_git.store.lint import lint, refusal
 from copilot_git.store.store import Store
-from copilot_git.store.visibility import ignore_warnings, is_old_task_data
+from copilot_git.store.visibility import ignore_warnings, is_old_task_data, litter_among
+
+_IGNORED = "git ignores such a name, and `git check-ignore -v` shows the rule"
+_NESTED = (
+    "a folder with its own .git is another repository; delete that .git, or make it a submodule"
+)
+_LITTER = "editors and merge tools leave such files behind; delete them, or commit them with git"
 
 
 @dataclass(frozen=True)
@@ -40,8 +49,8 @@ def commit(
     with store.batch():
         if operation := repository.operation():
             raise Conflict(
-                f"a git {operation} is under way, and abandoning it would drop this commit; "
-                "finish or abort it, then commit again"
+                f"a git {operation} is under way, so this commit could be dropped, or hold records "
+                "without their code; finish or abort it, then commit again"
             )
         for warning in ignore_warnings(repository):
             store.warn(warning)
@@ -59,11 +68,11 @@ def commit(
 
 
 def _changes(store: Store, parent: str | None, only: Collection[str] | None) -> dict[str, Change]:
-    candidates = commits.uncommitted_paths(store.repository, STORE_FOLDER)
+    candidates = _candidates(store, only)
     contents = {
         path: _content(store, path) if exists else None
         for path, exists in candidates.items()
-        if (only is None or path in only) and not (exists and is_old_task_data(path))
+        if not (exists and is_old_task_data(path))
     }
     present = [path for path, data in contents.items() if data is not None]
     # Hashed without storing, so that a refused secret leaves no object behind.
@@ -80,6 +89,30 @@ def _changes(store: Store, parent: str | None, only: Collection[str] | None) -> 
             for path, data in contents.items()
             if files.get(path) != committed.get(path)
         }
+
+
+def _candidates(store: Store, only: Collection[str] | None) -> dict[str, bool]:
+    """As `uncommitted_paths`, and warns of all that is passed over."""
+    root = store.repository.root
+    entries = status(root, "--ignore-submodules=none", "--ignored=matching", "--", STORE_FOLDER)
+    litter = set(litter_among(each.path for each in entries if each.is_new or each.is_ignored))
+    kept, left_out = [], dict[str, list[str]]()
+    for entry in entries:
+        reason = None
+        if entry.is_ignored:
+            reason = _IGNORED if kind_of(entry.path) and entry.path not in litter else None
+        elif os.path.lexists(root / entry.path / ".git"):
+            reason = _NESTED
+        elif entry.path in litter:
+            reason = _LITTER
+        else:
+            kept.append(entry)
+        if reason and (only is None or entry.path in only):
+            left_out.setdefault(reason, []).append(entry.path)
+    for reason, paths in left_out.items():
+        store.warn(f"left out of the commit: {first_few(paths)}; {reason}")
+    found = commits.paths_to_commit(kept)
+    return {path: exists for path, exists in found.items() if only is None or path in only}
 
 
 def _content(store: Store, path: str) -> bytes | None:

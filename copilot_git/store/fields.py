@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from copilot_git.store import times
@@ -29,6 +29,11 @@ class Field(NamedTuple):
 
     def empty(self) -> Any:
         return [] if self.read in (text_list, glob_list, id_list) else self.default
+
+
+def each_given(values: str | Sequence[str] | None) -> tuple[str, ...]:
+    """For a filter that takes one value or several."""
+    return () if values is None else (values,) if isinstance(values, str) else tuple(values)
 
 
 def those_given(values: Mapping[str, Any]) -> dict[str, Any]:

@@ -86,9 +86,10 @@ class LocalState:
 
         make_folder(self.folder)
         self._has_locked = True
-        mode = file_mode(self.folder) or 0o644
+        mode = file_mode(self.folder)
+        options: dict[str, Any] = {"mode": mode} if mode else {}
         # A singleton is re-entrant, so two stores in one thread do not wait for each other.
-        lock = FileLock(self.folder / "lock", mode=mode, is_singleton=True)
+        lock = FileLock(self.folder / "lock", is_singleton=True, **options)
         try:
             held = lock.acquire(timeout=self._seconds, poll_interval=0.01)
         except Timeout:

@@ -49,7 +49,8 @@ def share(state: Path, access: int) -> None:
     below = (Path(at, name) for at, folders, files in walk(state) for name in (*folders, *files))
     for path in (*below, state, top):
         with contextlib.suppress(OSError):
-            if not is_link(path):
+            # The guard's saves may hold someone's own secrets.
+            if not is_link(path) and path.parent != state / "saves":
                 added = wanted if path.is_dir() else access & 0o666
                 with contextlib.suppress(PermissionError):  # this user is not in the group
                     os.chown(path, -1, group)

@@ -75,14 +75,15 @@ class Records:
     def select(
         self,
         kind: Kind,
-        where: Mapping[str, "str | Record | None"] | None = None,
+        where: Mapping[str, "str | tuple[str, ...] | Record | None"] | None = None,
         *,
         by: str = "",
         newest_first: bool = False,
     ) -> Iterator[Record]:
         """Records by the field `by`, then by creation.
 
-        A condition of None is no condition, and a Record matches the links that name it.
+        A condition of None is no condition, a tuple matches any of its values, and a Record
+        matches the links that name it.
         """
         clauses, parameters = [], []
         links: dict[str, set[str]] = {}
@@ -91,8 +92,9 @@ class Records:
                 links[key] = _names(wanted)
                 clauses.append(f"AND {_column(kind, key)} IS NOT NULL")
             elif wanted is not None:
-                clauses.append(f"AND {_column(kind, key)} = ?")
-                parameters.append(wanted.encode(errors="replace").decode())
+                values = (wanted,) if isinstance(wanted, str) else wanted
+                clauses.append(f"AND {_column(kind, key)} IN ({', '.join('?' * len(values))})")
+                parameters += [each.encode(errors="replace").decode() for each in values]
         first = f"{_column(kind, by)}, " if by else ""
         order = f"ORDER BY {first}{'age DESC, path DESC' if newest_first else 'age, path'}"
         sql = f"{_SELECT} {' '.join(clauses)} {order}"

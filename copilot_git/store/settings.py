@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import os
 import re
 import zlib
 from collections.abc import Iterator
@@ -11,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from copilot_git.errors import Invalid
 from copilot_git.files import read_checked, write_checked
+from copilot_git.git.repository import Repository
 from copilot_git.markdown.encoding import Unreadable, decode
 from copilot_git.markdown.page import MAX_HEADER_BYTES
 from copilot_git.store import fields, places
@@ -111,6 +113,14 @@ class Settings:
             return Guard(section)
         except Invalid as error:
             raise BadSettings(self.problem("guard", str(error))) from None
+
+
+def store_holder(repository: Repository) -> Repository:
+    """The repository whose store applies: a submodule with none uses its superproject's."""
+    outer: Repository | None = repository
+    while outer and not os.path.lexists(outer.root / CONFIG_PATH):
+        outer = outer.superproject()
+    return outer or repository
 
 
 def team_settings(source: Source, cache_folder: Path | None = None) -> Settings:

@@ -19,7 +19,7 @@ from copilot_git.store.local import LocalState
 from copilot_git.store.patience import Patience
 from copilot_git.store.record import Problem
 from copilot_git.store.records import Records
-from copilot_git.store.settings import CONFIG_PATH, team_settings
+from copilot_git.store.settings import CONFIG_PATH, store_holder, team_settings
 from copilot_git.store.sources import Revision, Source, WorkTree
 
 if TYPE_CHECKING:
@@ -92,7 +92,8 @@ class Store:
         redact: bool = False,
     ) -> Self:
         """The store of the worktree that holds `path`."""
-        return cls(repositories.require(Path(path)), warn=warn, progress=progress, redact=redact)
+        repository = store_holder(repositories.require(Path(path)))
+        return cls(repository, warn=warn, progress=progress, redact=redact)
 
     def __enter__(self) -> Self:
         return self

@@ -1,13 +1,18 @@
 """Which store files belong in git, and warnings when .gitignore or a sparse checkout hides them."""
 
+from collections.abc import Iterable
+
 from copilot_git.git import index
 from copilot_git.git.repository import Repository
 from copilot_git.git.run import git, nul_join, nul_split
 from copilot_git.store.kinds import EVENT, KINDS, STORE_FOLDER
 from copilot_git.store.settings import CONFIG_PATH
 
-# Left behind by editors, file managers and interrupted writes.
-LITTER = ("*~", "*.sw?", "*.tmp", ".#*", ".DS_Store")
+# Left behind by editors, merge tools, file managers and interrupted writes.
+LITTER = (
+    *("*~", "*.sw?", "*.tmp", ".#*", "\\#*#", "*.bak", "*.kate-swp", "*.crswap", "*___jb_*___"),
+    *("*.orig", "*.rej", ".DS_Store", "._*", "Thumbs.db", "desktop.ini"),
+)
 # Claude Copilot's tc keeps these in the same folder. The guard cannot look into a database.
 OLD_TASK_DATA = ("tasks.db", "tasks.db-wal", "tasks.db-shm", "tasks.db-journal", "wp")
 OLD_DATABASE = f"{STORE_FOLDER}/tasks.db"
@@ -15,6 +20,12 @@ OLD_DATABASE = f"{STORE_FOLDER}/tasks.db"
 
 def is_old_task_data(path: str) -> bool:
     return path.removeprefix(f"{STORE_FOLDER}/").partition("/")[0] in OLD_TASK_DATA
+
+
+def litter_among(paths: Iterable[str]) -> list[str]:
+    from pathspec import GitIgnoreSpec
+
+    return list(map(str, GitIgnoreSpec.from_lines(LITTER).match_files(paths)))
 
 
 def is_old_database(path: str) -> bool:

@@ -8,6 +8,7 @@ from datetime import datetime
 from functools import partial
 from typing import NamedTuple
 
+from copilot_git.git.filters import read_files
 from copilot_git.git.repository import Repository
 from copilot_git.git.run import git, nul_split, read_objects
 from copilot_git.markdown.encoding import Unreadable
@@ -149,11 +150,11 @@ def _done_at(
     """For each key, the first of its refs that has the task as completed."""
     root, found = store.repository.root, {}
     names = [
-        f"{ref}:{path}"
+        (ref, path)
         for key, ref in places
         for path in (completions[key].event_path, completions[key].task_path)
     ]
-    contents = iter(read_objects(root, names))
+    contents = iter(read_files(root, names))
     for key, ref in places:
         completion, event, task_file = completions[key], next(contents), next(contents)
         made_in = store.repository.other_worktree(completion.worktree)

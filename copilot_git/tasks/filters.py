@@ -4,29 +4,35 @@ from collections.abc import Sequence
 from typing import Any
 
 from copilot_git.errors import AmbiguousId, NotFound
+from copilot_git.store.fields import each_given
 from copilot_git.store.kinds import KINDS, Kind
 from copilot_git.store.store import Store
 
 
-def conditions(store: Store, kind: Kind, **given: str | None) -> dict[str, Any] | None:
-    """The conditions for `Records.select`, or None when no record can meet them."""
+def conditions(
+    store: Store, kind: Kind, **given: str | Sequence[str] | None
+) -> dict[str, Any] | None:
+    """The conditions for `Records.select`, or None when no record can meet them.
+
+    A field that is no link may have several values, of which any counts.
+    """
     where: dict[str, Any] = {}
-    for key, value in given.items():
-        if value is None:
-            continue
-        field = kind.field(key)
-        try:
-            if field.link:
-                where[key] = store.records.get(KINDS[field.link], value)
-            else:
-                where[key] = field.read(value)
-        except AmbiguousId:
-            raise
-        except NotFound as error:
-            store.warn(str(error))
-            return None
-        except ValueError as error:
-            store.warn(f"{key} '{value}' {error}")
+    for key, values in given.items():
+        field, wanted = kind.field(key), list[Any]()
+        for value in each_given(values):
+            try:
+                wanted.append(
+                    store.records.get(KINDS[field.link], value) if field.link else field.read(value)
+                )
+            except AmbiguousId:
+                raise
+            except NotFound as error:
+                store.warn(str(error))
+            except ValueError as error:
+                store.warn(f"{key} '{value}' {error}")
+        if wanted:
+            where[key] = wanted[0] if len(wanted) == 1 else tuple(filter(None, wanted))
+        elif each_given(values):
             return None
     return where
 

@@ -1,5 +1,6 @@
 """What tasks are planned under: requirements documents, and streams that can run side by side."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from copilot_git.errors import Invalid
@@ -38,7 +39,7 @@ def get_prd(store: Store, reference: str) -> Prd:
     return _prd(store, store.records.get(PRD, reference))
 
 
-def list_prds(store: Store, *, status: str | None = None) -> list[Prd]:
+def list_prds(store: Store, *, status: str | Sequence[str] | None = None) -> list[Prd]:
     """Newest first."""
     where = conditions(store, PRD, status=status)
     found = () if where is None else store.records.select(PRD, where, newest_first=True)
@@ -102,7 +103,7 @@ def get_stream(store: Store, reference: str) -> Stream:
     return _stream(store, store.records.get(STREAM, reference))
 
 
-def list_streams(store: Store, *, status: str | None = None) -> list[Stream]:
+def list_streams(store: Store, *, status: str | Sequence[str] | None = None) -> list[Stream]:
     """Newest first."""
     where = conditions(store, STREAM, status=status)
     found = () if where is None else store.records.select(STREAM, where, newest_first=True)

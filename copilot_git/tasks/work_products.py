@@ -1,5 +1,6 @@
 """What an agent produced for a task, kept out of the conversation."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
@@ -57,7 +58,7 @@ def list_work_products(
     store: Store,
     *,
     task: str | None = None,
-    type: str | None = None,
+    type: str | Sequence[str] | None = None,
     agent: str | None = None,
     include_archived: bool = False,
     limit: int | None = None,

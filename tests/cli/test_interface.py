@@ -116,3 +116,18 @@ def test_a_command_works_with_its_streams_closed(project):
 
 def test_json_before_the_command_is_answered_with_its_place(repo):
     assert "--json after the command's name" in repo.tc("--json", "task", "list", code=2).err
+
+
+def test_a_repeated_option_is_never_dropped_in_silence(project):
+    for status in ("pending", "blocked", "completed"):
+        project.write(f".copilot/tasks/{status}.md", f"---\ntitle: x\nstatus: {status}\n---\n")
+    for kind in ("lesson", "decision", "context"):
+        project.write(f".copilot/memories/{kind}.md", f"---\ntype: {kind}\n---\nText\n")
+    for noun, option, values in (
+        ("task", "--status", {"pending", "blocked"}),
+        ("memory", "--type", {"lesson", "decision"}),
+    ):
+        listed = project.json(noun, "list", *(f"{option}={each}" for each in values))
+        assert {each["id"] for each in listed} == values
+    assert "--agent" in project.tc("log", "--agent", "me", "--agent=qa", code=2).err
+    assert "only the last" in project.tc("task", "create", "--title", "a", "--title", "b").err

@@ -146,3 +146,15 @@ def test_an_exported_id_does_not_take_over_the_name_of_a_stream_here(project, em
         empty.tc("import", "-", stdin=export)
         assert stream_names(empty) == {"Roof": "Theirs", "Cellar": "2"}
         assert len(empty.json("stream", "list")) == 2
+
+
+@pytest.mark.parametrize(
+    ("content", "code"),
+    [("", 0), ("EXPORT", 0), ("notes\n", 3), ('{"id": 1}\n', 3), ("EXPORTMy note\n", 3)],
+)
+def test_only_an_empty_file_or_an_export_is_replaced(project, content, code):
+    before = content.replace("EXPORT", project.tc("export").out)
+    project.write("out.jsonl", before)
+    project.task()
+    project.tc("export", "out.jsonl", code=code)
+    assert project.read("out.jsonl") == (before if code else project.tc("export").out)

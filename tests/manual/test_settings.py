@@ -9,7 +9,7 @@ ROWS = "\n".join(line for line in PAGE.split("\n") if line.startswith("|"))
 SOURCES = [file.read_text("utf-8") for file in (CHECKOUT / "copilot_git").rglob("*.py")]
 # Files in the git directory, and variables that are only set, for git.
 NOT_READ = re.compile(
-    r"\w+_HEAD|BISECT_LOG|GIT_(?:EDITOR|INDEX_FILE|LITERAL_PATHSPECS|OPTIONAL_LOCKS)"
+    r"\w+_(?:HEAD|MSG)|BISECT_LOG|GIT_(?:EDITOR|FLUSH|INDEX_FILE|LITERAL_PATHSPECS|OPTIONAL_LOCKS)"
 )
 
 

@@ -223,3 +223,11 @@ def test_a_record_that_merges_into_an_unreadable_one_is_refused(project, stream)
     before = everything(project)
     assert path in project.tc("orchestrate", "merge", code=4).err
     assert everything(project) == before
+
+
+def test_a_result_in_a_build_folder_keeps_the_worktree(project, stream):
+    ignore(project, "out/", "build/", "target/")
+    for path in ("out/a.o", "out/runs/results.csv", "build/a.o", "target/CACHEDIR.TAG", "target/a"):
+        stream.write(path, "made here")
+    assert merge(project)["merged"][0]["unsaved"] == ["out/"]
+    assert stream.read("out/runs/results.csv") == "made here"

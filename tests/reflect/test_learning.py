@@ -152,3 +152,23 @@ def test_the_brief_puts_a_repeated_pattern_before_a_newer_one(project):
         teach(project, message)
     brief = project.tc("resume", "--mode", "full").out
     assert brief.index("early returns") < brief.index("short commits")
+
+
+def test_undo_refuses_to_take_a_later_edit_with_it(project):
+    key = teach(project, TABS)["proposals"][0]["recordId"]
+    (file,) = patterns(project)
+    edited = file.read_text() + "Except in YAML.\n"
+    file.write_text(edited)
+    assert f"tc reflect undo {key}" in project.tc("reflect", "undo", code=3).err
+    project.tc("reflect", "undo", key)
+    assert patterns(project) == []
+    project.tc("restore", "--lost", key)
+    assert file.read_text() == edited
+
+
+def test_other_line_ends_are_no_edit_to_undo(project):
+    teach(project, TABS)
+    (file,) = patterns(project)
+    file.write_bytes(file.read_bytes().replace(b"\n", b"\r\n"))
+    project.tc("reflect", "undo")
+    assert patterns(project) == []

@@ -215,3 +215,33 @@ def test_the_message_is_read_back_whatever_encoding_git_is_set_to(project):
     assert "not valid Unicode" in project.tc("commit", "-m", "Caf\udce9", code=4).err
     project.tc("commit", "-m", "Café 日本")
     assert project.git("log", "-1", "--encoding=UTF-8", "--format=%s") == "Café 日本"
+
+
+@pytest.mark.parametrize("command", ["merge --squash side", "cherry-pick --no-commit side"])
+def test_a_completion_is_not_committed_without_its_staged_code(project, command):
+    task = project.task()
+    project.commit_all()
+    side = project.worktree("side")
+    side.write("code.py", "done\n")
+    side.tc("task", "update", task, "--status", "completed")
+    side.commit_all()
+    project.git(*command.split())
+    assert command.removesuffix(" side") in project.tc("commit", code=3).err
+    project.git("restore", "--staged", "--worktree", ".")
+    project.task()
+    assert project.json("commit")["commit"]
+
+
+def test_all_that_a_commit_passes_over_is_named(project):
+    project.write(".copilot/.gitignore", "*hidden*\n")  # as in a store that has lost our rules
+    project.write(".copilot/skills/kept/old.bak", "one")
+    project.commit_all()
+    project.write(".copilot/skills/kept/old.bak", "two")
+    litter = [f"a.md{end}" for end in (".orig", ".rej", "~")] + ["#a.md#", "._a.md", "Thumbs.db"]
+    for name in (*litter, "hidden.md"):
+        project.write(f".copilot/tasks/{name}", "Text")
+    project.write(".copilot/skills/cloned/SKILL.md", "Text")
+    project.git("init", "-q", ".copilot/skills/cloned")
+    outcome = project.tc("commit", "--json")
+    assert outcome.json["paths"] == [".copilot/skills/kept/old.bak"]
+    assert all(name in outcome.err for name in ("skills/cloned", "hidden.md", "#a.md#"))

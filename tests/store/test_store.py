@@ -213,3 +213,12 @@ def test_a_failed_write_names_the_record_not_our_temporary_file(project, monkeyp
     monkeypatch.setattr(os, "replace", refuse)
     refusal = project.tc("task", "update", task["id"], "--priority", "0", code=1).err
     assert os.path.basename(task["path"]) in refusal
+
+
+def test_an_edit_made_after_a_batch_has_read_the_file_is_not_overwritten(project):
+    task = project.json("task", "create", "--title", "Old", "--description", "First")
+    with Store.open(project.root) as store, pytest.raises(Conflict), store.batch() as batch:
+        record = batch.current(store.records.get(TASK, task["id"]))
+        project.write(task["path"], project.read(task["path"]) + "By hand\n")
+        batch.update(record, {}, f"{record.body}\nOurs")
+    assert project.read(task["path"]).endswith("First\nBy hand\n")

@@ -20,7 +20,7 @@ from copilot_git.search.model_status import fetch_chosen_model, model_status
 from copilot_git.store import visibility
 from copilot_git.store.kinds import STORE_FOLDER
 from copilot_git.store.lint import lint_worktree
-from copilot_git.store.settings import CONFIG_PATH, team_settings
+from copilot_git.store.settings import CONFIG_PATH, store_holder, team_settings
 from copilot_git.store.sources import WorkTree
 
 
@@ -85,7 +85,8 @@ def _check_model(progress: Progress | None) -> Outcome:
 
 
 def _check_setup(folder: Path, warn: Callable[[str], None], has_git: bool) -> Iterator[Outcome]:
-    repository = repositories.find(folder)
+    found = repositories.find(folder)
+    repository = found and store_holder(found)
     is_project = repository and repository.root != Path.home().resolve()
     project = project_scope(repository.root) if repository and is_project else None
     if not repository:
