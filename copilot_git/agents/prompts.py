@@ -17,8 +17,8 @@ from copilot_git.agents.definitions import (
 from copilot_git.agents.extensions.extension import OPTIONAL
 from copilot_git.agents.extensions.resolution import APPLIED, Extension, list_extensions
 from copilot_git.agents.task_context import TaskContext, task_context
-from copilot_git.brief.briefs import pins
 from copilot_git.brief.budget import fit
+from copilot_git.brief.pins import pins
 from copilot_git.errors import CopilotError
 from copilot_git.knowledge.manifest import OVERRIDE
 from copilot_git.markdown.fences import with_fences_closed

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 
 from copilot_git.brief import work_sections
 from copilot_git.brief.budget import Brief, Line, Sections, fit
+from copilot_git.brief.pins import pins
 from copilot_git.errors import Invalid
 from copilot_git.git.repository import Repository
 from copilot_git.initiatives.checkpoints import Standing, standing
 from copilot_git.memory.membership import memories_of
-from copilot_git.memory.pins import pinned_memories
 from copilot_git.memory.scopes import in_recall, memories_in_recall
 from copilot_git.store.current_initiative import current_initiative, find_initiative
 from copilot_git.store.kinds import INITIATIVE, STREAM
@@ -89,15 +89,6 @@ def initiative_brief(
         promised += [*pins(store), memories.of_type("lesson"), *_context(memories, now)]
         others += work_sections.progress(now)
     return fit(promised, others, limit, [] if _has_hooks(store.repository) else [_NO_HOOKS])
-
-
-def pins(store: Store) -> Sections:
-    """Their section, or none. Most stores have no pin, and then need not load what shows one."""
-    if not (pinned := pinned_memories(store)):
-        return []
-    from copilot_git.brief.memory_sections import Recollection
-
-    return [Recollection(pinned).pinned()]
 
 
 def notes_on(store: Store, initiative: Record | None) -> list[str]:

@@ -1,9 +1,9 @@
-"""What a conversation, or a subagent, is told before its first prompt."""
+"""What a conversation is told before its first prompt."""
 
 from copilot_git.brief import work_sections
-from copilot_git.brief.briefs import notes_on, pins
+from copilot_git.brief.briefs import notes_on
 from copilot_git.brief.budget import Brief, Sections, fit
-from copilot_git.brief.memory_sections import HOW_TO_USE, Recollection, patterns
+from copilot_git.brief.memory_sections import HOW_TO_READ, HOW_TO_USE, Recollection, patterns
 from copilot_git.initiatives.checkpoints import standing
 from copilot_git.memory.scopes import memories_in_recall
 from copilot_git.phrasing import counted
@@ -14,9 +14,7 @@ from copilot_git.tasks.board import Board
 # At most 3.5 characters each.
 OPENING_TOKENS = 1500
 
-_SUBAGENT_TOKENS = 1000
 _MOST_LISTED, _MOST_FOR_BRANCH = 8, 5
-_WHOLE = "`tc memory get ID` shows a memory whole."
 
 
 def opening_brief(store: Store, *, recalls_later: bool = True) -> Brief:
@@ -50,14 +48,6 @@ def opening_brief(store: Store, *, recalls_later: bool = True) -> Brief:
             f"Not listed: {counted(rest, 'memory')}, given to you when one applies. "
             "Search with `tc memory search QUERY`."
         )
-    notes += [_WHOLE] * bool(pinned.entries or branch.entries)
+    notes += [HOW_TO_READ] * bool(pinned.entries or branch.entries)
     notes += [HOW_TO_USE] * bool(learned.entries)
     return fit(promised, others, OPENING_TOKENS, notes)
-
-
-def subagent_brief(store: Store, agent: str) -> Brief:
-    """The pins, then its own patterns and the project's. The text is empty if there are none."""
-    pinned = pins(store)
-    learned = patterns(store, (f"agent:{agent}", "project"), with_ids=True)
-    notes = [_WHOLE] * bool(pinned) + [HOW_TO_USE] * bool(learned.entries)
-    return fit([*pinned, learned], [], _SUBAGENT_TOKENS, notes)

@@ -15,6 +15,7 @@ from copilot_git.store.record import Record
 from copilot_git.store.store import Store
 from copilot_git.text.tokens import shortened
 
+HOW_TO_READ = "`tc memory get ID` shows a memory whole."
 HOW_TO_USE = (
     "Learned patterns are conventions that the team has approved: keep to those that apply, "
     "unless the user asks otherwise."

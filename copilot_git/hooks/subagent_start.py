@@ -1,6 +1,6 @@
 """Gives a subagent the pins and its patterns, since it never sees the brief."""
 
-from copilot_git.brief.conversations import subagent_brief
+from copilot_git.brief.subagents import subagent_brief
 from copilot_git.hooks.learned import learned_context
 from copilot_git.hooks.place import find_place
 from copilot_git.hosts.events import Answer, Event

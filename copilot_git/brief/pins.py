@@ -1,13 +1,18 @@
 """Pinned memories, which every brief and every subagent gets."""
 
+from copilot_git.brief.budget import Sections
 from copilot_git.memory.scopes import Scoped, in_recall, newest_first, scopes
 from copilot_git.store.kinds import MEMORY
 from copilot_git.store.store import Store
 
 
-def pinned_memories(store: Store) -> list[Scoped]:
-    """Of every scope, newest first, without superseded ones."""
-    return list(newest_first(_pinned_in(each) for _, each in scopes(store)))
+def pins(store: Store) -> Sections:
+    """Their section, or none. Most stores have no pin, and then need not load what shows one."""
+    if not (pinned := list(newest_first(_pinned_in(each) for _, each in scopes(store)))):
+        return []
+    from copilot_git.brief.memory_sections import Recollection
+
+    return [Recollection(pinned).pinned()]
 
 
 def _pinned_in(store: Store) -> list[Scoped]:
