@@ -11,11 +11,15 @@ from functools import lru_cache
 from copilot_git.guard.findings import SECRET_DETECTION, Secret
 from copilot_git.guard.names import Holds, what_name_holds
 from copilot_git.guard.values import (
+    count_in_words,
+    is_encoded_placeholder,
+    is_label,
     is_placeholder,
     is_public,
     is_random,
     is_reference,
     is_sample,
+    is_scrambled,
     is_stock_password,
 )
 
@@ -42,7 +46,7 @@ _KEYWORDS = (
 _CLOSE = r"(?:[ ]\([\w ]{1,20}\)|\\*[\"'`]|\*\*|[\])]){0,3}"
 _ASSIGN = (
     r"(?::[ ]?&?[A-Za-z][\w.|\[\] ]{0,30}?[ ]=|[ ]string[ ]=|\[\][ ]?="  # a declared type
-    r"|[ \t]{0,40}(?:=>|[:?]=|=(?!=)|:|：|\|\||\?\?|\|))\*{0,2}"
+    r"|[ \t]{0,40}(?:=>|[:?]=|=(?!=)|:(?!:)|：|\|\||\?\?|\|))\*{0,2}"
     # The value alone on the next line, indented or in a code block.
     r"(?:[ ]?[>|]?-?(?:\r?\n){1,2}(?:```\w{0,9}\r?\n|[ \t])(?=[ \t]*+\S++[ \t]*+(?:\r?\n|\Z)))?"
     r"|(?:,?\s{1,40}|,)[\"']?value[\"']?[ ]?[:=]"  # name: NAME, value: ...
@@ -60,7 +64,11 @@ _NAMED_VALUE = (
     rf"(?P<name>[\w-]{{0,60}}+){_CLOSE}(?:(?P<assign>{_ASSIGN})|(?P<prose>{_PROSE})|[ \t]){_VALUE}"
 )
 # A call, a subscript, an attribute or a generic type, where a value is not in quotes.
-_CODE = r"[&*!(\[{@-]{0,3}([A-Za-z_]\w*+(?:(?:\??\.|::|->)[A-Za-z_]\w*+)*+)(?:[(\[<,].*|[)\]}]*)"
+_CODE = (
+    r"(?:\w{1,12}=>)?[&*!(\[{@$.\\+-]{0,3}"
+    r"([A-Za-z_]\w*+(?:(?:[?!]?\.|::|->|\\)[A-Za-z_]\w*+)*+)(?:([(\[<,]).*|[)\]}]*)"
+)
+_ALGORITHM_CALL = r"(?i)(?:hmac|hkdf|sha|md5|aes|rsa|ecd|keccak|blake|base\d\d|[bs]crypt)[\w-]*\("
 # Only the end of a longer bare value is searched again, or a line of keywords would take minutes.
 _LONG_VALUE = 256
 _REMEMBERED = 256
@@ -154,8 +162,12 @@ def _judge(match: re.Match[str], value: str) -> Secret | None:
         return None
     before = match.string[max(match.start() - 60, 0) : match.start()]
     holds = what_name_holds(before, match["name"], match["assign"] or "?")
-    if holds is Holds.NOTHING or _is_stand_in(value) or (not match["quote"] and _is_code(value)):
+    if holds is Holds.NOTHING or _is_stand_in(value) or _is_expression(match, value, holds):
         return None
+    if holds is Holds.MAYBE_PASSWORD:
+        if not (match["quote"] in ("'", '"') and match["assign"]) and not _is_unlike_a_name(value):
+            return None
+        holds = Holds.PASSWORD
     is_literal = bool(match["quote"]) or match["name"].isupper()
     if match["scheme"] == "Basic":
         found = _is_basic_credential(value)
@@ -176,7 +188,9 @@ def _bare_value(match: re.Match[str]) -> str:
     # A table's cell ends at the next bar, and so does an alternative in a regular expression.
     if "|" in (match["assign"] or ""):
         value = value.partition("|")[0]
-    if end := re.search(r"[&;,][A-Za-z_-]{2,30}=|,\w{2,30}:|</|\\[nr]", value):
+    if end := re.search(
+        r"[&;,][A-Za-z_-]{2,30}=|,\w{2,30}:|</|\\[nr]|(?<=.)&(?:[lg]t|quot|amp|#\d+);", value
+    ):
         value = value[: end.start()]
     return value.rstrip(".,;:)]}\\|")
 
@@ -184,12 +198,52 @@ def _bare_value(match: re.Match[str]) -> str:
 # A log or a dump repeats its values, and judging one takes far longer than finding it.
 @lru_cache(_REMEMBERED)
 def _is_stand_in(value: str) -> bool:
-    return is_reference(value) or is_placeholder(value) or is_sample(value) or is_public(value)
+    tests = (is_reference, is_placeholder, is_sample, is_public, is_label, is_encoded_placeholder)
+    return any(test(value) for test in tests)
+
+
+def _is_expression(match: re.Match[str], value: str, holds: Holds) -> bool:
+    """Code, a formula, an option or the first word of a sentence, where a value could stand."""
+    if re.match(_ALGORITHM_CALL, value):
+        return True
+    if holds in (Holds.TOKEN, Holds.MAYBE_KEY) and _is_formula(value):
+        return True
+    if not match["quote"]:
+        # Dots straight after a value say that the rest was left out.
+        if holds is not Holds.PASSWORD and len(value) < 40 and match["value"].endswith("..."):
+            return True
+        is_option = not match["assign"] and re.match(r"-[A-Za-z][)`]", value)
+        return bool(is_option) or _is_code(value)
+    if match.string.startswith(match["quote"], match.end()):
+        return False
+    # The quote may have closed a string, as in `"Bearer "+user.token`, or opened a sentence.
+    return (value[0] in "+." and _is_code(value)) or not re.search(r"[\d!@#$%^&*]|.[A-Z]", value)
+
+
+def _is_formula(value: str) -> bool:
+    """Such as `sign(secret+nonce)*2`. Tokens hold no brackets, though passwords may."""
+    if not re.search(r"\w\(|\w[*^]\w|\|\|", value) or is_scrambled(value):
+        return False
+    return count_in_words(value) >= 0.4 * sum(map(str.isalpha, value))
+
+
+def _is_unlike_a_name(value: str) -> bool:
+    """Neither a test, a file nor a product, such as `TestHTTP2`, `a1.test.ts` or `Chrome131`."""
+    if re.search(r"/|::|\.[a-z]{2}|^[Tt]est", value):
+        return False
+    has_symbol = re.search(r"[!@$%^&*]", value)
+    return bool(has_symbol) or (is_scrambled(value) and not re.search(r"\w[_.-]\w+[_.-]", value))
 
 
 def _is_code(value: str) -> bool:
     if value.isalnum() or not (match := re.fullmatch(_CODE, value)):
         return False
+    # With a method call or a long chain, a word or two is proof enough.
+    is_method_call = match[2] == "(" and not match[1].isidentifier()
+    if is_method_call and re.search(r"[a-z]{4}|[a-z]\.[a-z]{2}", match[1]):
+        return True
+    if match[1].count(".") >= 2 and count_in_words(match[1]) >= 0.5 * len(match[1]):
+        return True
     return all(
         re.fullmatch(r"_*[A-Za-z][a-z]{0,11}\d{0,3}|[A-Z]{2,8}", name) or not is_random(name)
         for name in re.findall(r"\w+", match[1])

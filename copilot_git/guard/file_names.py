@@ -3,7 +3,8 @@
 import re
 from typing import NamedTuple
 
-from copilot_git.guard.values import is_placeholder, is_reference
+from copilot_git.guard.names import Holds, what_name_holds
+from copilot_git.guard.values import is_placeholder, is_random, is_reference, is_stock_password
 
 
 class FileKind(NamedTuple):
@@ -25,12 +26,13 @@ _NO_PLAIN_VALUES = (
 _HOME = r"(?:/~\w*|/\$\{?home\}?|/%userprofile%|^/root|(?:^|:)/(?:home|users)/[^/]+)"
 _TOOL_SETTINGS = r"/(?:\.npmrc|\.yarnrc\.yml|\.pypirc|\.docker/config\.json|\.m2/settings\.xml)$"
 
+ENV_FILE = FileKind(
+    "an environment file",
+    ("env", ".dev.vars"),
+    r"/(?:\.env(?:[._-][^/]*|~)?|\.dev\.vars|[^/]+(?<!process)(?<!meta)(?<!/go)\.env)$",
+)
 _KINDS = (
-    FileKind(
-        "an environment file",
-        ("env", ".dev.vars"),
-        r"/(?:\.env(?:[._-][^/]*|~)?|\.dev\.vars|[^/]+(?<!process)(?<!meta)(?<!/go)\.env)$",
-    ),
+    ENV_FILE,
     FileKind(
         "an SSH private key",
         ("id_", "ssh", "_rsa", "_ed25519", ".ppk"),
@@ -55,6 +57,7 @@ _KINDS = (
         "a kubeconfig",
         ("kube",),
         r"/(?:\.kube/config[^/]*|(?:[^/]*[._-])?kubeconfig(?:[._-][^/]*)?|kubernetes/admin\.conf)$",
+        harmless=r"\{\{|\$\{|<%=|\A#!",
     ),
     FileKind(
         "a credentials file",
@@ -100,6 +103,12 @@ _SHAREABLE = (
     r"|publickey|enc|encrypted|sops|vault$|age$)s?(?:[._-]|$)"
     r"|\.(?:md|rst|html|py|[cm]?[jt]sx?|go|rs|rb|java|php|c|h|j2)$"
 )
+# Frameworks expect these in git. `.env.test.local` is one person's own.
+_SHARED_ENV_FILE = r"[/._-](?:test(?:s|ing)?|dev(?:elopment)?|ci|e2e)(?:\.env)?$"
+_ENV_LINE = r"(?m)^[ \t]*+(?:export +)?([\w.-]++)[ \t]*+=[ \t]*+[\"']?([^\s\"']*+)"
+# Bundlers put these variables into the page, for all to read.
+_BROWSER_PREFIXES = ("VITE_", "VUE_APP_", "REACT_APP_", "NEXT_PUBLIC_", "EXPO_PUBLIC_", "PUBLIC_")
+_MADE_UP = r"(?i)test|dev|local|secret|pass|key|token|change"
 _CREDENTIAL_LINE = r"(?i)(?:_auth|authtoken|password|\"auth)\"?[ \t]*[=:>][ \t]*[\"']?([^\s\"'<]+)"
 
 
@@ -119,9 +128,30 @@ def describe_sensitive(path: str, text: str, holds_secret: bool) -> str:
         has_login = any(not is_reference(value) and not is_placeholder(value) for value in values)
         return "a credentials file" if has_login else ""
     kind = classify(path)
+    if kind is ENV_FILE and not holds_secret and _is_shared_env_file(path, text):
+        return ""
     if kind is None or (kind.harmless and not holds_secret and re.search(kind.harmless, text)):
         return ""
     return kind.description
+
+
+def _is_shared_env_file(path: str, text: str) -> bool:
+    """Settings for tests, for development or for the browser, with no value that may be live."""
+    settings = re.findall(_ENV_LINE, text)
+    is_public = settings and all(name.startswith(_BROWSER_PREFIXES) for name, _ in settings)
+    if not (is_public or re.search(_SHARED_ENV_FILE, _normal(path))):
+        return False
+    return not any(_may_be_live(name, value) for name, value in settings)
+
+
+def _may_be_live(name: str, value: str) -> bool:
+    """Stricter than the search for secrets: here plain words and unnamed values count too."""
+    if len(value) < 8 or is_reference(value) or is_placeholder(value):
+        return False
+    if what_name_holds("", name, "=") in (Holds.PASSWORD, Holds.KEY):
+        return not (re.search(_MADE_UP, value) or is_stock_password(value))
+    is_opaque = len(value) >= 24 and value.isalnum() and is_random(value)
+    return is_opaque and not re.search("PUBLI|SITE|_ID$|HASH|SHA", name)
 
 
 def _normal(path: str) -> str:

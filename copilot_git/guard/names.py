@@ -4,6 +4,8 @@ import re
 from enum import Enum
 from functools import lru_cache
 
+from copilot_git.guard.values import is_scrambled
+
 
 class Holds(Enum):
     """What a name suggests, strongest first. A weaker hint needs a more random value to count."""
@@ -11,8 +13,9 @@ class Holds(Enum):
     PASSWORD = 1
     KEY = 2
     TOKEN = 3
-    MAYBE_KEY = 4
-    NOTHING = 5
+    MAYBE_PASSWORD = 4
+    MAYBE_KEY = 5
+    NOTHING = 6
 
 
 def _words(text: str) -> frozenset[str]:
@@ -33,6 +36,7 @@ _OPEN_QUALIFIERS = _words(
     " s3 host gpg pgp ssh lookup hash map unique dedup dedupe routing project issue message index"
     " page next continuation pagination sync cursor csrf xsrf verify verification cancellation"
     " magic hashed encrypted example sample fake dummy mock invalid expired instrumentation"
+    " authenticity"
 )
 # `token_url` or `secret_name` says something about a secret and does not hold one.
 _DESCRIPTIONS = _words(
@@ -42,6 +46,8 @@ _DESCRIPTIONS = _words(
     " charset characters alphabet address policy method algorithm salt template example encrypted"
     " uuid guid commit etag rule rules provider class at date time expiry mode domain"
 )
+# "Email/Password:" names a way to sign in more often than it gives a login.
+_SIGN_IN_METHOD = r"(?i)(?:mail|user|name|login|phone)(?: ?[/+&] ?| and )$"
 _VARIANTS = _words("value base b hex str string raw prod production live dev staging stage old new")
 
 
@@ -56,11 +62,20 @@ def what_name_holds(before: str, rest: str, after: str) -> Holds:
     # git's `user.signingkey` holds the id of a public key.
     if name.endswith("signingkey") or "publickey" in name.lower():
         return Holds.NOTHING
+    # A keyword turns up by chance in base64, and a badge's token is meant to be seen.
+    if (len(name) >= 20 and is_scrambled(name)) or before.endswith(".svg?"):
+        return Holds.NOTHING
     words = _split(name)
+    if words == ["password"] and "=" not in after and re.search(_SIGN_IN_METHOD, before):
+        return Holds.MAYBE_PASSWORD
     in_sentence = before.endswith(" ") and before[-2:-1].isalpha()
     # Alone, these are ordinary words: "the first pass", "fix auth".
     if words[:1] == ["pass"] or (in_sentence and words == ["auth"]):
-        is_setting = not in_sentence and len(words) == 1 and after.lstrip("\"' ")[:1] in ":="
+        sign = after.lstrip("\"' ")[:1]
+        # A test report says `PASS name` or `PASS: name`.
+        if name == "PASS" and sign != "=":
+            return Holds.MAYBE_PASSWORD
+        is_setting = not in_sentence and len(words) == 1 and sign in ":="
         return Holds.PASSWORD if is_setting or name.isupper() else Holds.MAYBE_KEY
     if in_sentence:
         words = _split(before[-20:].rstrip().rpartition(" ")[2])[-1:] + words

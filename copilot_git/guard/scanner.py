@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
-from copilot_git.guard.file_names import classify, describe_sensitive
+from copilot_git.guard.file_names import ENV_FILE, classify, describe_sensitive
 from copilot_git.guard.file_text import text_to_scan
 from copilot_git.guard.findings import (
     DESTRUCTIVE_COMMAND,
@@ -61,7 +61,7 @@ class Guard:
         text = text_to_scan(data)
         if text is None:
             magic = data[:4].decode("ascii", "replace")
-            description = describe_sensitive(path, magic, holds_secret=False)
+            description = describe_sensitive(path, magic, holds_secret=classify(path) is ENV_FILE)
             return Inspection([], self._path_findings(path, description), [Skipped(path, "binary")])
         secrets = self._secret_findings(text, path)
         description = describe_sensitive(path, text, holds_secret=bool(secrets))

@@ -28,6 +28,7 @@ _SAMPLE_MARKS = (
     "xxxxx",
     "00000000",
     "deadbeef",
+    "0123456789",
     "***",
     "...",
     "…",
@@ -44,6 +45,10 @@ _STOCK_WORDS = (
     f"{_STAND_IN_WORDS}|admin|root|guest|postgres(?:ql)?|mysql|redis|mongo|rabbit(?:mq)?|minio"
     "|dev|local|demo|default|super|very|valid|invalid|wrong|correct|another|other|temp|abc|xyz|tiger"
 )
+_PLACEHOLDER_WORD = r"(?:^|[_.:/-])(?:your[a-z]*|[a-z]*here|insert|fake|mock|xxx+)(?:$|[_.:/-])"
+# A capital and then only small letters, in any language: no generator writes that.
+_LABEL = r"[A-Z][a-z]{2,}+(?:[-_./'][A-Za-z][a-z]++)*+[.:!?]?"
+_PIECE = r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[0-9]+"
 _REFERENCE = (
     r"\\?\$(?:[{(]|[A-Z_][A-Z0-9_]*(?![a-z0-9])\b(?:$|[/:.$-])|[a-z_]+\d?$|env:|\d$)"
     r"|[#%]?\{+[\w .:()\[\]'\"|-]*(?:\}|$)|<[\w .:/|-]*>|<%|&(?:lt|#x3C);|\[[\w .:-]*\]"
@@ -66,7 +71,7 @@ def is_reference(value: str) -> bool:
     """A variable, a template field or a pointer into a secret store."""
     if re.match(_REFERENCE, value) or re.search(r"\$\{\w+[}:]|\{\{ ?[\w.]+ ?\}\}", value):
         return True
-    return value.startswith("$") and value[1:].isidentifier() and reads_as_words(value)
+    return bool(re.fullmatch(r"\$[A-Za-z_][\w.]*", value)) and reads_as_words(value)
 
 
 def is_placeholder(value: str) -> bool:
@@ -77,9 +82,31 @@ def is_placeholder(value: str) -> bool:
     if value.isupper() and "_" in value and value.isidentifier() and reads_as_words(value):
         return True
     is_instruction = lowered.startswith(("your", "insert")) or lowered.endswith("here")
-    if is_instruction and reads_as_words(value):
+    if (is_instruction and reads_as_words(value)) or _is_branded_placeholder(value):
         return True
     return len(value) <= 60 and bool(re.fullmatch(f"(?:(?:{_STAND_IN_WORDS})[_.-]?)+", lowered))
+
+
+def _is_branded_placeholder(value: str) -> bool:
+    """Between a vendor's prefix and suffix, as in `xoxb-your-bot-token` or `your-key-us21`."""
+    if len(value) > 80 or not re.search(_PLACEHOLDER_WORD, value.lower()):
+        return False
+    return not any(len(part) > 6 and is_random(part) for part in re.split(r"[_.:/-]", value))
+
+
+def is_encoded_placeholder(value: str) -> bool:
+    """`test-api-key` in base64, as a Kubernetes manifest would hold it."""
+    if len(value) % 4 or not re.fullmatch(r"[A-Za-z0-9]{8,80}={0,2}", value):
+        return False
+    import binascii
+
+    plain = binascii.a2b_base64(value).strip()
+    return plain.isascii() and len(plain) > 3 and is_placeholder(plain.decode())
+
+
+def is_label(value: str) -> bool:
+    """What a form shows beside a field, such as `Salasana` or `Admin-Kennwort`."""
+    return re.fullmatch(_LABEL, value) is not None
 
 
 def is_stock_password(value: str) -> bool:
@@ -116,11 +143,24 @@ def is_random(value: str) -> bool:
     return len(set(value)) >= min(0.5 * len(value), 9) and not reads_as_words(value)
 
 
+def is_scrambled(value: str) -> bool:
+    """Changes between capitals, small letters and digits as often as base64 does."""
+    value = value[:_JUDGED_LENGTH]
+    pieces = len(re.findall(_PIECE, value))
+    return pieces >= 5 and len(value) < 2.6 * pieces
+
+
+def count_in_words(value: str) -> int:
+    """How many of the value's letters belong to words."""
+    pieces = re.findall(_PIECE, value[:_JUDGED_LENGTH])
+    return sum(len(piece) for piece in pieces if _is_word(piece.lower()))
+
+
 def reads_as_words(value: str) -> bool:
     """Whether most of the value is words, however they are joined: `maxRetry_count2`."""
     value = value[:_JUDGED_LENGTH]
-    pieces = re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[0-9]+", value)
-    in_words = sum(len(piece) for piece in pieces if _is_word(piece.lower()))
+    pieces = re.findall(_PIECE, value)
+    in_words = count_in_words(value)
     # Count against the value each letter outside a word, and 1 for each run of digits.
     other = sum(1 if piece.isdigit() else len(piece) for piece in pieces) - in_words
     digits = sum(len(piece) for piece in pieces if piece.isdigit())

@@ -1,7 +1,7 @@
 import pytest
 
 from copilot_git.guard import Guard
-from tests.guard.credentials import Maker
+from tests.guard.credentials import B62, Maker
 
 GUARD = Guard()
 WIPE = "rm -rf /"
@@ -36,6 +36,27 @@ def test_shareable_name_passes(path):
     ids=["certificate", "certificate and key", "variable", "login"],
 )
 def test_content_decides_where_the_name_cannot(path, text, verdict):
+    assert GUARD.scan_file(path, text.encode()).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "verdict"),
+    [
+        (".env.test", "PORT=4001\nSECRET_KEY=only-for-tests\nDB_PASSWORD=postgres", "allow"),
+        ("web/.env.development", "export API_URL='http://localhost:8080'\r\n", "allow"),
+        ("e2e/test.env", "", "allow"),
+        ("web/.env", "VITE_API_URL=/api", "allow"),
+        ("templates/kubeconfig-secret.yaml", "config: {{ .Values.kubeconfig }}", "allow"),
+        (".env.test", f"STRIPE={Maker(0).token('stripe-key')}", "block"),
+        (".env.test", f"MAILER={Maker(0).text(B62, 32)}", "block"),
+        (".env.development", "DB_PASSWORD=marmaladesky", "block"),
+        (".env.test.local", "PORT=4001", "block"),
+        (".env.production", "PORT=80", "block"),
+        (".env", "PORT=80", "block"),
+    ],
+    ids=range(11),
+)
+def test_a_file_meant_for_git_passes_unless_it_holds_a_secret(path, text, verdict):
     assert GUARD.scan_file(path, text.encode()).verdict == verdict
 
 

@@ -79,6 +79,57 @@ def test_references_placeholders_and_code_pass(text):
     assert GUARD.scan_text(text) == []
 
 
+NO_SECRETS = r"""
+    share_key = models.UUIDField(default=uuid.uuid4, editable=False)
+    $accessToken = JWTFactoryV2::forUser($user);
+    $token = \App\OAuth2\PKCEHelper::make();
+    config.SecretKey = ulid.NewV7().String()
+    api_keys::table.filter(api_keys::org_uuid.eq(id)).first::<Self>(db)
+    req.Header.Add("Authorization", "Bearer "+s.cfg.gotifyApiToken)
+    $header = 'Bearer '.$this->oauth2Jwt;
+    onKeyPressed:e=>Ut.os.isMacOS()||Ut.os.isiOS()?e.a:e.b
+    {{ if or .Values.mountToken .Values.kubeRBACProxy.enabled) }}
+    clientSecret: $oidc.keycloak.clientSecret
+    tool="$(cd "$toolHome" && pwd -P)/javac"
+    load run PASS PID77104; nothing leaked
+    ui: PASS Firefox128
+    --- PASS: TestHTTP2ServerV1 (0.01s)
+    PASS src/v2/i18n.test.ts
+    | PASS | Safari17 |
+    PASS: x86_64-gcc13
+    SLACK_TOKEN=xoxb-your-bot-token
+    MAILCHIMP_API_KEY=your-key-us21
+    API_KEY=sk-or-v1-your-key
+    client_secret: GOCSPX-xxx-v2
+    api-key: bXktYXBpLWtleQ==
+    - Email/Password: Web3Auth handles it
+    Username and password: Keycloak24
+    Refresh token: HMAC-SHA256(userId+nonce)
+    token: base64url(sha256(verifier))
+    "form.feed_password": "Syotteen-lukijan salasana",
+    "password": "Jelszo-visszaallitas",
+    <img src="/p/Qm9vN1x7Tq_PWLfHGjYFrrWWIY=/aHR0cHM6Ly9hY21lLmlvL2ZvbGRlci9hLnBuZw==">
+    &lt;b&gt;Secret Club&lt;/b&gt;&lt;/li&gt;
+    https://codecov.io/gh/a/b/graph/badge.svg?token=qZ7RpwmYmMx2Lk9T
+"""
+
+
+@pytest.mark.parametrize("text", NO_SECRETS.strip().splitlines())
+def test_code_reports_and_prose_are_left_as_they_are(text):
+    assert GUARD.mask(text) == text
+
+
+@pytest.mark.parametrize(
+    "place",
+    [
+        *("PASS={}", "PASS: {}", 'PASS: "{}"', "USER bo\nPASS {}", "Email/Password: {}"),
+        *("token=&quot;{}", "API_KEY=your-{}", 'password = "{} and more"', "pwd {}"),
+    ],
+)
+def test_a_secret_is_still_found_where_look_alikes_pass(place):
+    assert GUARD.scan_text(place.format("x7K" + Maker(7).text(B62, 21)))
+
+
 @pytest.mark.parametrize("start", ["postgres://app", "redis://", "made-up+tls://me"])
 def test_url_password_is_masked_in_any_scheme(start):
     url = f"{start}:{Maker(2).text(B62, 10)}@host/db"
