@@ -21,3 +21,5 @@ class ToolCall(NamedTuple):
     command: str = ""
     reads: Sequence[str] = ()
     edits: Sequence[Edit] = ()
+    # False where the command may run in another folder, or on another machine.
+    is_local: bool = True

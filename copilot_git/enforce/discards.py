@@ -13,7 +13,9 @@ from copilot_git.git import repository as repositories
 from copilot_git.git.repository import Repository
 from copilot_git.guard import Finding, Guard, Report
 from copilot_git.guard.findings import DESTRUCTIVE_COMMAND, fingerprint
+from copilot_git.guard.shell import Read
 from copilot_git.guard.shell.reach import Deletion, Removal, removals
+from copilot_git.guard.shell.triggers import with_local_scripts
 from copilot_git.phrasing import clipped, counted
 from copilot_git.terminal import printable
 
@@ -24,14 +26,14 @@ _Judged = Sequence[tuple[Removal, Loss | None]]
 
 
 def judge_by_state(
-    guard: Guard, cwd: Path, call: ToolCall, report: Report, *, saves: bool
+    guard: Guard, cwd: Path, call: ToolCall, report: Report, read: Read | None, *, saves: bool
 ) -> tuple[Report, str]:
     """`report` is the verdict on the text. Also returns what to say of a save."""
     repository, cwd = repositories.require(cwd), cwd.resolve()
     deadline = time.monotonic() + _PATIENCE_SECONDS
     judged = [
         (each, loss_of(each, repository, cwd) if time.monotonic() < deadline else None)
-        for each in _removals(call, cwd)
+        for each in _removals(call, cwd, read)
     ]
     findings = [
         revised
@@ -66,7 +68,7 @@ def judge_by_state(
     return report._replace(findings=findings), ""
 
 
-def _removals(call: ToolCall, cwd: Path) -> list[Removal]:
+def _removals(call: ToolCall, cwd: Path, read: Read | None) -> list[Removal]:
     erased = [
         Removal(f"delete {edit.path}", "", Deletion([edit.path]), is_discard=False)
         for edit in call.edits
@@ -76,7 +78,8 @@ def _removals(call: ToolCall, cwd: Path) -> list[Removal]:
         return erased
     from copilot_git.guard.shell.walk import commands_in
 
-    return [*erased, *removals(call.command, commands_in(call.command), partial(names_files, cwd))]
+    text, commands = with_local_scripts(call.command, read), commands_in(call.command, read)
+    return [*erased, *removals(text, commands, partial(names_files, cwd))]
 
 
 def _revised(guard: Guard, finding: Finding, judged: _Judged, root: Path) -> Finding | None:

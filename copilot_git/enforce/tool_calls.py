@@ -7,13 +7,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from copilot_git.enforce.actions import Edit, ToolCall
+from copilot_git.enforce.local_files import committed, reader
 from copilot_git.enforce.paths import path_from
 from copilot_git.guard import Finding, Guard, Report, Skipped
+from copilot_git.guard.file_names import ENV_FILE, classify
 from copilot_git.guard.file_text import text_to_scan
-from copilot_git.guard.findings import question
+from copilot_git.guard.findings import DESTRUCTIVE_COMMAND, SENSITIVE_FILE, question
 from copilot_git.guard.scanner import ALLOW_COMMENTS
-from copilot_git.guard.shell import Site
-from copilot_git.guard.shell.triggers import may_destroy
+from copilot_git.guard.shell import Read, Site
+from copilot_git.guard.shell.triggers import local_scripts, may_destroy, with_local_scripts
 
 if TYPE_CHECKING:
     from copilot_git.enforce.questions import Unlearned
@@ -40,18 +42,23 @@ def judge_tool_call(
 
     With `saves`, a call that may run has the work that it would lose saved, and the text says so.
     """
-    report = scan_tool_call(guard, root, cwd, call)
+    read = reader(cwd) if call.is_local else None
+    report = scan_tool_call(guard, root, cwd, call, read)
+    if root and read and report.findings:
+        report, read = _trusting_committed_scripts(guard, root, cwd, call, read) or (report, read)
     if hidden := list(_allowed_by_comments(guard, root, cwd, call)):
         report = report._replace(findings=[*report.findings, *hidden])
-    may_lose = _may_lose(call.command) or any(edit.erases for edit in call.edits)
-    if may_lose or _is_near_the_guard(cwd, call):
+    erases = any(edit.erases for edit in call.edits)
+    if erases or _may_lose(call.command) or _is_near_the_guard(cwd, call):
         from copilot_git.enforce.questions import with_questions
 
         report = with_questions(guard, cwd, call, report, unlearned)
-    if root and may_lose:
+    # A command that may run elsewhere is not cleared by the state of this repository.
+    is_settled = report.verdict == "block" and not call.is_local
+    if root and not is_settled and (erases or _may_lose(with_local_scripts(call.command, read))):
         from copilot_git.enforce.discards import judge_by_state
 
-        return judge_by_state(guard, cwd, call, report, saves=saves)
+        return judge_by_state(guard, cwd, call, report, read, saves=saves)
     return report, ""
 
 
@@ -59,6 +66,27 @@ def _may_lose(script: str) -> bool:
     """`git show REV:FILE > FILE` restores a file, though no rule refuses it."""
     is_shown = "git" in script and ":" in script and " > " in script
     return may_destroy(script) or (is_shown and ("show " in script or "cat-file " in script))
+
+
+def _trusting_committed_scripts(
+    guard: Guard, root: Path, cwd: Path, call: ToolCall, read: Read
+) -> tuple[Report, Read] | None:
+    """A committed script is the team's routine: only what would block its commit blocks its run."""
+    scripts = local_scripts(call.command, read)
+    if not (names := committed(root, cwd, scripts) if scripts else {}):
+        return None
+
+    def read_others(path: str) -> str | None:
+        return None if path in names else read(path)
+
+    report = scan_tool_call(guard, root, cwd, call, read_others)
+    worst = [
+        finding
+        for path, name in names.items()
+        for finding in guard.scan_file(name, scripts[path].encode(errors="replace")).findings
+        if finding.rule == DESTRUCTIVE_COMMAND
+    ]
+    return report._replace(findings=[*report.findings, *worst]), read_others
 
 
 def _is_near_the_guard(cwd: Path, call: ToolCall) -> bool:
@@ -105,22 +133,30 @@ def _hidden(guard: Guard, name: str, text: str) -> dict[str, Finding]:
     return {mark: finding for mark, finding in found(text).items() if mark not in shown}
 
 
-def scan_tool_call(guard: Guard, root: Path | None, cwd: Path, call: ToolCall) -> Report:
-    """Judges a command by its text alone."""
+def scan_tool_call(
+    guard: Guard, root: Path | None, cwd: Path, call: ToolCall, read: Read | None = None
+) -> Report:
+    """Without `read`, judges a command by its text alone."""
     findings: list[Finding] = []
     skipped: list[Skipped] = []
     if call.command:
-        findings += guard.scan_command(call.command, _site(root, cwd))
+        findings += guard.scan_command(call.command, _site(root, cwd), read)
         findings += guard.scan_text(call.command)
     for path in call.reads:
         findings += _name_findings(guard, root, cwd / path)
     for edit in call.edits:
-        findings += _name_findings(guard, root, cwd / edit.path)
         report = _scan_edit(guard, root, cwd / edit.path, edit)
-        findings += report.findings
+        found = [*_name_findings(guard, root, cwd / edit.path), *report.findings]
+        if edit.old is None and _is_new_env_file(cwd / edit.path):
+            found = [each for each in found if each.rule != SENSITIVE_FILE]
+        findings += found
         skipped += report.skipped
     unique = {(each.rule, each.fingerprint): each for each in findings}
     return Report(list(unique.values()), skipped)
+
+
+def _is_new_env_file(file: Path) -> bool:
+    return classify(file.name) is ENV_FILE and not os.path.lexists(file)
 
 
 def _site(root: Path | None, cwd: Path) -> Site | None:

@@ -242,7 +242,7 @@ def _is_code(value: str) -> bool:
     is_method_call = match[2] == "(" and not match[1].isidentifier()
     if is_method_call and re.search(r"[a-z]{4}|[a-z]\.[a-z]{2}", match[1]):
         return True
-    if match[1].count(".") >= 2 and count_in_words(match[1]) >= 0.5 * len(match[1]):
+    if match[1].count(".") >= 2 and count_in_words(match[1]) >= 0.4 * len(match[1]):
         return True
     return all(
         re.fullmatch(r"_*[A-Za-z][a-z]{0,11}\d{0,3}|[A-Z]{2,8}", name) or not is_random(name)

@@ -8,6 +8,7 @@ from copilot_git.guard.file_names import ENV_FILE, classify, describe_sensitive
 from copilot_git.guard.file_text import text_to_scan
 from copilot_git.guard.findings import (
     DESTRUCTIVE_COMMAND,
+    SECRET_DETECTION,
     SENSITIVE_FILE,
     Finding,
     Report,
@@ -21,7 +22,7 @@ from copilot_git.guard.secrets import find_secrets, replace_secrets
 from copilot_git.guard.settings import TeamRule, read_settings
 
 if TYPE_CHECKING:
-    from copilot_git.guard.shell import Danger, Site
+    from copilot_git.guard.shell import Danger, Read, Site
 
 ALLOW_COMMENTS = ("guard:allow", "gitleaks:allow", "pragma: allowlist secret")
 
@@ -86,20 +87,24 @@ class Guard:
         """The finding for a command that the caller knows to destroy, unless off or allowed."""
         return self._finding(DESTRUCTIVE_COMMAND, path="", line=1, message=message, subject=command)
 
-    def scan_command(self, command: str, site: "Site | None" = None) -> list[Finding]:
+    def scan_command(
+        self, command: str, site: "Site | None" = None, read: "Read | None" = None
+    ) -> list[Finding]:
         """What a shell command would destroy or expose, and the team's command rules.
 
         `guard:allow` comments are ignored here, or a refused agent would add one and try again.
+        With `read`, the files that it runs or uses are judged by their content.
         """
-        from copilot_git.guard.shell import simple_commands, touched_paths
+        from copilot_git.guard.shell import secret_printers, simple_commands
 
         findings = [
             finding
-            for danger in self._dangers(command, "", site)
+            for danger in self._dangers(command, "", site, read)
             for finding in self._danger_finding(danger, "", danger.line)
         ]
-        for path in touched_paths(command, lambda path: bool(self.scan_path(path))):
-            findings += self.scan_path(path)
+        for danger in secret_printers(command, read):
+            findings += self._danger_finding(danger, "", danger.line, SECRET_DETECTION)
+        findings += self._touched_findings(command, read)
         rules = self._team_rules("command")
         for run in dict.fromkeys(simple_commands(command)) if rules else ():
             for rule in rules:
@@ -108,6 +113,22 @@ class Guard:
                         rule.id, path="", line=1, message=rule.message, subject=run
                     )
         return findings
+
+    def _touched_findings(self, command: str, read: "Read | None") -> Iterator[Finding]:
+        from copilot_git.guard.shell import env_file_misuses, touched_paths
+
+        paths = touched_paths(command, lambda path: bool(self.scan_path(path)), read)
+        env_files = {path for path in paths if classify(path) is ENV_FILE}
+        misuses = env_file_misuses(command, read) if env_files else {}
+        for path in dict.fromkeys([*paths, *misuses]):
+            is_env_file = path in env_files or path in misuses
+            text = read(path) if read and is_env_file else None
+            is_harmless = bool(text) and not self.scan_file(path, str(text).encode()).findings
+            for finding in self.scan_path(path):
+                if finding.rule != SENSITIVE_FILE or not is_env_file:
+                    yield finding
+                elif path in misuses and not is_harmless:
+                    yield finding._replace(message=f"This command {misuses[path]}")
 
     def _script_findings(self, path: str, text: str) -> list[Finding]:
         from copilot_git.guard.scripts import scripts_in
@@ -126,16 +147,21 @@ class Guard:
             for finding in self._danger_finding(danger, path, line)
         ]
 
-    def _dangers(self, script: str, path: str, site: "Site | None" = None) -> list["Danger"]:
+    def _dangers(
+        self, script: str, path: str, site: "Site | None" = None, read: "Read | None" = None
+    ) -> list["Danger"]:
         from copilot_git.guard.shell import destructive_commands
 
         if "" in self._allowed(DESTRUCTIVE_COMMAND, path):
             return []
-        return destructive_commands(script, self.protected_branches, site)
+        return destructive_commands(script, self.protected_branches, site, read)
 
-    def _danger_finding(self, danger: "Danger", path: str, line: int) -> list[Finding]:
-        message = f"This command {danger.message}. Safer: {danger.safer}"
-        return self._finding(DESTRUCTIVE_COMMAND, path, line, message, subject=danger.command)
+    def _danger_finding(
+        self, danger: "Danger", path: str, line: int, rule: str = DESTRUCTIVE_COMMAND
+    ) -> list[Finding]:
+        actor = f"A command in {danger.file}" if danger.file else "This command"
+        message = f"{actor} {danger.message}. Safer: {danger.safer}"
+        return self._finding(rule, path, line, message, subject=danger.command)
 
     def _secret_findings(self, text: str, path: str) -> list[tuple[Finding, str]]:
         actions = self._settings.actions

@@ -20,6 +20,11 @@ _READERS = ("read", "notebookread", "view")
 _WRITERS = ("write", "create", "delete")
 _EDITORS = ("edit", "multiedit", "notebookedit", "strreplace", "str_replace_editor", "apply_patch")
 
+# An MCP server names its tools as it likes, so these go by their arguments.
+_SQL = ("sql", "statement", "sql_query")
+_RUNS_QUERIES = r"sql|postgres|maria|database|supabase|neon|snowflake|migration|(?<![a-z])(db|pg)"
+_RUNS_COMMANDS = r"exec|command|shell|terminal|bash|process|ssh|run"
+
 _CONTENT = ("content", "contents", "file_text")
 _OLD = ("old_string", "old_str")
 _NEW = ("new_string", "new_source", "new_str", "insert_text")
@@ -54,14 +59,33 @@ def _tool_call(tool: str, given: Mapping[str, Any]) -> ToolCall | None:
         return ToolCall(reads=[each for each in (path, text(given, "glob")) if each])
     if tool in _EDITORS and not path:
         return ToolCall(edits=_patch_edits(text(given, "command", "input", "patch")))
+    if tool not in (*_READERS, *_WRITERS, *_EDITORS):
+        return _server_call(tool, given)
     if not path:
         return None
     if tool in _READERS or (tool in _EDITORS and given.get("command") == "view"):
         return ToolCall(reads=[path])
-    if tool in _WRITERS or tool in _EDITORS:
-        listed = given.get("edits")
-        changes = listed if isinstance(listed, list) else [given]
-        return ToolCall(edits=[_edit(path, each) for each in changes if isinstance(each, dict)])
+    listed = given.get("edits")
+    changes = listed if isinstance(listed, list) else [given]
+    return ToolCall(edits=[_edit(path, each) for each in changes if isinstance(each, dict)])
+
+
+def _server_call(tool: str, given: Mapping[str, Any]) -> ToolCall | None:
+    """SQL is judged as if a client were given it. A `query` may also be a search."""
+    statements = [text(given, *_SQL)]
+    if "query" in given and re.search(_RUNS_QUERIES, tool) and not re.search("search|docs", tool):
+        statements.append(text(given, "query"))
+    if isinstance(listed := given.get("statements") or given.get("sqlStatements"), list):
+        statements += map(str, listed)
+    if any(statements):
+        import shlex
+
+        return ToolCall(command=shlex.join(["psql", "-c", ";\n".join(filter(None, statements))]))
+    if (command := _command(given)) and re.search(_RUNS_COMMANDS, tool):
+        # A bare `psql` or `ls` says little without the arguments that are listed beside it.
+        if isinstance(words := given.get("args"), list):
+            command += " " + _command({"command": words})
+        return ToolCall(command=command, is_local=False)
     return None
 
 

@@ -103,5 +103,5 @@ def test_command_refusal_offers_the_safer_command():
 
 
 def test_sensitive_file_is_protected_through_the_shell():
-    assert GUARD.scan_command("cat .env | head") == GUARD.scan_path(".env") != []
+    assert GUARD.scan_command("cat tls.key | head") == GUARD.scan_path("tls.key") != []
     assert GUARD.scan_command("echo .env >> .gitignore") == []

@@ -7,10 +7,24 @@ script that holds a trigger word.
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from copilot_git.guard.shell.site import Site
-from copilot_git.guard.shell.triggers import may_destroy, may_touch
+from copilot_git.guard.shell.site import Read, Site
+from copilot_git.guard.shell.triggers import (
+    may_destroy,
+    may_print_secret,
+    may_touch,
+    with_local_scripts,
+)
 
-__all__ = ["Danger", "Site", "destructive_commands", "simple_commands", "touched_paths"]
+__all__ = [
+    "Danger",
+    "Read",
+    "Site",
+    "destructive_commands",
+    "env_file_misuses",
+    "secret_printers",
+    "simple_commands",
+    "touched_paths",
+]
 
 
 class Danger(NamedTuple):
@@ -22,33 +36,78 @@ class Danger(NamedTuple):
     catastrophic: bool
     # For a fingerprint, not for display: its arguments may hold a password.
     command: str
+    # The local script that holds the command, if it is not in the text itself.
+    file: str = ""
 
 
 def destructive_commands(
-    script: str, protected_branches: Sequence[str] = ("main", "master"), site: Site | None = None
+    script: str,
+    protected_branches: Sequence[str] = ("main", "master"),
+    site: Site | None = None,
+    read: Read | None = None,
 ) -> list[Danger]:
     """The destructive commands that the script runs. Protected branches may be globs."""
-    if not may_destroy(script):
+    if not may_destroy(with_local_scripts(script, read)):
         return []
     from copilot_git.guard.shell.rules import harm_of
     from copilot_git.guard.shell.walk import commands_in
 
     dangers = (
-        Danger(harm.kind, command.line, harm.message, harm.safer, harm.catastrophic, command.text)
-        for command in commands_in(script)
+        Danger(
+            harm.kind,
+            command.line,
+            harm.message,
+            harm.safer,
+            harm.catastrophic,
+            command.text,
+            command.file,
+        )
+        for command in commands_in(script, read)
         if (harm := harm_of(command, protected_branches, site))
     )
     return sorted(dict.fromkeys(dangers), key=lambda danger: danger.line)
 
 
-def touched_paths(script: str, wanted: Callable[[str], bool]) -> list[str]:
+def secret_printers(script: str, read: Read | None = None) -> list[Danger]:
+    """The commands that would print a secret into the conversation."""
+    if not may_print_secret(with_local_scripts(script, read)):
+        return []
+    from copilot_git.guard.shell.printed_secrets import printed_secrets
+
+    dangers = (
+        Danger(
+            harm.kind,
+            command.line,
+            harm.message,
+            harm.safer,
+            harm.catastrophic,
+            command.text,
+            command.file,
+        )
+        for command, harm in printed_secrets(script, read)
+    )
+    return list(dict.fromkeys(dangers))
+
+
+def env_file_misuses(script: str, read: Read | None = None) -> dict[str, str]:
+    """For each environment file that the script would expose or overwrite, what it would do."""
+    from copilot_git.guard.shell.env_files import misuses
+    from copilot_git.guard.shell.walk import commands_in
+
+    return misuses(with_local_scripts(script, read), commands_in(script, read), read)
+
+
+def touched_paths(
+    script: str, wanted: Callable[[str], bool], read: Read | None = None
+) -> list[str]:
     """The wanted files whose content the script reads, writes, copies, uploads or stages."""
-    if not may_touch(script, wanted):
+    if not may_touch(with_local_scripts(script, read), wanted):
         return []
     from copilot_git.guard.shell.touched import paths_of
     from copilot_git.guard.shell.walk import commands_in
 
-    paths = dict.fromkeys(path for command in commands_in(script) for path in paths_of(command))
+    commands = commands_in(script, read)
+    paths = dict.fromkeys(path for command in commands for path in paths_of(command))
     return [path for path in paths if wanted(path)]
 
 

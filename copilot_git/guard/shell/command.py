@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 # The folder in which the script starts.
 START = "${PWD}"
+_CMDLETS = "Remove-Item Get-ChildItem Get-Content Copy-Item Write-Output Write-Host"
 # Customary aliases, Homebrew's GNU tools, and Windows commands, whose case does not matter.
 _OTHER_NAMES = {
     "k": "kubectl",
@@ -14,7 +15,17 @@ _OTHER_NAMES = {
     "grm": "rm",
     "gfind": "find",
     "fdfind": "fd",
-    "remove-item": "Remove-Item",
+    "ri": "Remove-Item",
+    "erase": "del",
+    "gci": "Get-ChildItem",
+    "gc": "Get-Content",
+    "invoke-sqlcmd": "sqlcmd",
+    "robocopy": "robocopy",
+    "rmdir": "rmdir",
+    "rd": "rd",
+    "del": "del",
+    "set-location": "cd",
+    **{name.lower(): name for name in _CMDLETS.split()},
 }
 
 
@@ -36,6 +47,15 @@ class Command(NamedTuple):
     redirects: Sequence[tuple[str, str]] = ()
     # True if the script does not spell this command out: `find -delete` is listed as an `rm`.
     implied: bool = False
+    # The program as it is written, with its folder.
+    program: str = ""
+    # The file from disk in which it stands, if any.
+    file: str = ""
+    # True on another machine or in a container, where the paths are not ours.
+    is_remote: bool = False
+    # Where its output goes: to the command of this index through a pipe, or into a `$(…)`.
+    reader: int = 0
+    is_captured: bool = False
 
     @property
     def text(self) -> str:
@@ -45,10 +65,11 @@ class Command(NamedTuple):
     def running(self, words: Sequence[str]) -> "Command":
         """The command `words`, with this one's line, folder, environment, input and redirects."""
         if not words:
-            return self._replace(name="", args=())
+            return self._replace(name="", args=(), program="")
         # "@" starts a silent line of a Makefile.
         name = words[0].rpartition("/")[2].lstrip("@").removesuffix(".exe") or words[0]
-        return self._replace(name=_OTHER_NAMES.get(name.lower(), name), args=words[1:])
+        name = _OTHER_NAMES.get(name.lower(), name)
+        return self._replace(name=name, args=words[1:], program=words[0])
 
     def has(self, *options: str) -> bool:
         """Whether one of the options is given; `-f` is also found in `-rf`."""

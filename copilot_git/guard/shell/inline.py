@@ -1,9 +1,8 @@
 """Inline Python, JavaScript, Ruby, Perl, PHP and awk, read as the commands they amount to."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator
 from itertools import pairwise
-from posixpath import basename
 
 from copilot_git.guard.shell.command import Command, Script
 from copilot_git.guard.shell.words import unescape
@@ -66,7 +65,9 @@ _MAX_VALUE = 1000
 _Token = tuple[str, str]
 
 
-def run_by_interpreter(command: Command, written: Mapping[str, str]) -> Iterator[Command | Script]:
+def run_by_interpreter(
+    command: Command, text_of: Callable[[str], str]
+) -> Iterator[Command | Script]:
     args = [part for arg in command.args for part in re.split(r"(?<=^--execute)=", arg)]
     if args[:1] == ["-m"] and len(args) > 1:
         yield command.running(args[1:])._replace(implied=True)
@@ -76,7 +77,7 @@ def run_by_interpreter(command: Command, written: Mapping[str, str]) -> Iterator
         code = command.operands(("-F", "-v", "-f"))[:1]
     elif not code:
         files = [] if "-" in args[:2] else command.operands()
-        code = [written.get(basename(files[0]), "") if files else command.stdin]
+        code = [text_of(files[0]) if files else command.stdin]
     for text in code:
         yield from _calls(text, command)
 

@@ -49,6 +49,10 @@ def printed_names(command: Command) -> Sequence[str]:
     name = command.name
     if name == "find":
         return found_by(command)
+    if name == "Get-ChildItem":
+        paths = command.operands(("-Filter", "-Include", "-Exclude"))[:_MAX_NAMES] or ["."]
+        is_narrowed = command.has("-Filter", "-Include") or len(paths) > 1
+        return [p if "*" in p else f"{p}/{'{}' if is_narrowed else '*'}" for p in paths]
     if name == "ls":
         paths = command.operands()[:_MAX_NAMES] or ["."]
         return [path if "*" in path or command.has("-d") else f"{path}/*" for path in paths]

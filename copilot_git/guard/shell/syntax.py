@@ -20,10 +20,11 @@ _REWRITES = (
     (r"""(<<(?<!<<<)-? ?['"]?\w+['"]?) ?; *(?!then|do)(?=\w)""", r"\1 && "),
     # Windows' names for the home folder.
     (r"(?i)\$env:(?:userprofile|home)\b|%userprofile%", "${HOME}"),
+    (r"(?i)\$env:(\w+)", r"${\1}"),
     # The extended glob for "everything but".
     (r"(rm [-\w ./]{0,40})!\([^()\n]{0,200}\)", r"\1*"),
 )
-_WINDOWS_PATH = r"""(?:(?<![^\s"'])[C-H]:|\$\{HOME\})\\[\w\\.*-]*"""
+_WINDOWS_PATH = r"""(?:(?<![^\s"'])(?:[C-Hc-h]:|\.\.?(?=\\[\w.*])|\.git)|\$\{HOME\})\\[\w\\.*-]*"""
 
 
 @cache

@@ -10,7 +10,7 @@ _FILE_PROGRAMS = {
     "cat tac nl less more most bat batcat head tail strings xxd od hexdump base64 base32 rev"
     " sort uniq cut paste fold column diff sdiff comm iconv tee sponge source . truncate"
     " vi vim nvim view nano emacs ed code subl open xdg-open pbcopy xclip type Get-Content"
-    " cp mv ln install gzip bzip2 xz zstd 7z gpg age": "",
+    " Copy-Item cp mv ln install gzip bzip2 xz zstd 7z gpg age": "",
     "scp sftp": "-i -F -o -P",
     "rsync tar": "--exclude --exclude-from --include --filter -e --rsh",
 }
@@ -33,12 +33,12 @@ _OPERANDS = {name: skip.split() for names, skip in _FILE_PROGRAMS.items() for na
 
 def paths_of(command: Command) -> Iterator[str]:
     redirected = [file for operator, file in command.redirects if not operator.endswith("&")]
-    for word in [*redirected, *_named_files(command)]:
+    for word in [*redirected, *named_files(command)]:
         for path in glob_examples(word) if word else ():
             yield resolve(command.cwd, path)
 
 
-def _named_files(command: Command) -> list[str]:
+def named_files(command: Command) -> list[str]:
     name = command.name
     if name in _OPERANDS:
         return [_without_host(path) for path in command.operands(_OPERANDS[name])]

@@ -1,11 +1,16 @@
 """A quick check of a script's words, to skip parsing scripts that no rule could match."""
 
-from collections.abc import Callable
+import posixpath
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from itertools import pairwise
 
+from copilot_git.guard.file_names import classify
+from copilot_git.guard.shell.site import Read
+
 _ALONE = """
     rm rmdir unlink shred srm rimraf trash trash-put del rd remove-item mv rsync truncate
+    ri erase robocopy
     chmod chown chgrp setfacl dd mkfs mke2fs mkswap mkdosfs mkntfs newfs wipefs blkdiscard
     sgdisk sfdisk parted diskutil cryptsetup hdparm nvme badblocks mdadm lvremove vgremove
     pvremove zfs zpool btrfs format-volume clear-disk crontab userdel deluser
@@ -14,6 +19,7 @@ _ALONE = """
     flushall flushdb flush
     rmtree rmsync rmdirsync removesync emptydirsync rm_rf rm_r remove_tree remove_dir
     remove_entry remove_entry_secure filter-branch filter-repo git-filter-repo bfg hookspath
+    db-reset db-drop db-wipe reset-db drop-db wipe-db nuke-db reset_db drop_db
     pg_dropcluster del-cli --drop truncate_all delete_vhost grm unlinksync flush_all sqlflush
     pg_resetwal ddrescue lvreduce pvcreate chattr --remove-files --unregister aws-nuke cloud-nuke
     shutdown reboot poweroff halt killall5 decommission terminate unregistervm destroy-all
@@ -22,7 +28,7 @@ _ALONE = """
 SQL_CLIENTS = """
     psql pgcli mysql mariadb mycli sqlite3 sqlite litecli duckdb sqlcmd sqlplus usql cqlsh
     clickhouse clickhouse-client cockroach snowsql snow trino presto beeline hive spark-sql bq
-    turso wrangler influx dbshell cypher-shell mysqlsh
+    turso wrangler influx dbshell cypher-shell mysqlsh invoke-sqlcmd
 """
 # Clouds, hosts, stores and hypervisors whose commands name a resource and then what to do to it.
 PLATFORMS = """
@@ -42,7 +48,10 @@ _TOGETHER = {
     "gh": "--force",
     "pre-commit lefthook husky tc copilot-git flux istioctl linkerd": "uninstall",
     PLATFORMS: "remove reset down disable",
-    TASK_RUNNERS: "reset wipe nuke fresh db-reset db-drop db-wipe reset-db drop-db wipe-db nuke-db",
+    TASK_RUNNERS: "reset wipe nuke fresh",
+    "db database migrate migration migrations": "reset wipe nuke fresh refresh",
+    "op doppler infisical bws pass gopass": "remove",
+    "mc": "--remove",
     "talosctl ufw": "reset",
     "kill": "-1",
     "iptables ip6tables": "-f --flush",
@@ -105,11 +114,43 @@ _SYSTEM_PATHS = (
     "authorized_keys",
 )
 
+# As `_TOGETHER`, for commands that print a secret.
+_PRINTING = {
+    "auth": "token --show-token -t print-access-token print-identity-token",
+    "credential": "fill",
+    "secret secrets": "access show get download",
+    "az": "get-access-token",
+    "aws": "get-secret-value --with-decryption get-login-password get-session-token configure",
+    "kubectl oc k": "--raw",
+    "vault bw": "get print",
+    "op": "read --reveal",
+    "security": "-w -g",
+    "heroku compose docker-compose podman-compose": "config convert",
+    "railway": "variables",
+}
+_SECRET_ENDINGS = ("key", "token", "secret", "password", "passwd", "_pass", "_pat", "_pwd")
+_LOGIN_ENDINGS = ("_url", "_uri", "_string")
+_RUNNERS = "sh bash zsh dash ksh source . python node tsx bun ruby perl php pwsh powershell"
+_BEFORE_A_PROGRAM = ("", "sudo", "time", "nohup", "env", "if", "then", "do", "run", "exec")
+# Nearly every program has a word such as "delete", so one counts only if it also has one of these.
+_PROGRAM_ENDINGS = (".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".php", ".pl")
+_PROGRAM_ACTS = (
+    *("rmtree", "rmSync", "rmdirSync", "removeSync", "emptyDirSync", "rm_r", "rimraf", ".rm("),
+    *("unlink", "os.remove", "system(", "subprocess", "child_process", "flushall", "flushdb"),
+    *("DROP ", "drop table", "drop_", "dropD", "TRUNCATE", "DELETE FROM", "delete from", "UPDATE "),
+    *("deleteMany", "delete_", "destroy_all", "all().delete", "terminate_", ".env'", '.env"'),
+)
+# These are long, everyday, and the same in every project.
+_LAUNCHERS = ("gradlew", "mvnw", "configure", "manage.py", "artisan", "activate", "nvm.sh")
+
 _TRIGGERS = frozenset(_ALONE.split())
 _PUNCTUATION = ";&|<>(){}[]`,=$"
 _QUOTES = "'\"\\"
 _SPLIT_WORDS = str.maketrans(dict.fromkeys(_PUNCTUATION + _QUOTES + "/.:@", " "))
 _SPLIT_PATHS = str.maketrans(dict.fromkeys(_PUNCTUATION + "'\"@:*", " "))
+_SPLIT_COMMANDS = str.maketrans(dict.fromkeys(";&|()`<>", "\n") | dict.fromkeys("'\"", " "))
+_MAX_FILES = 20
+_MAX_COMMANDS = 2000
 _UNQUOTE = str.maketrans("", "", _QUOTES)
 
 
@@ -126,11 +167,87 @@ def may_destroy(script: str) -> bool:
         or any(path in text for path in _SYSTEM_PATHS)
         or ("(){" in packed and "&}" in packed.replace(";", ""))
         or ("git" in words and _has_risky_git_shorthand(text, words))
-        or any(
-            not words.isdisjoint(programs.split()) and not words.isdisjoint(verbs.split())
-            for programs, verbs in _TOGETHER.items()
-        )
+        or _has_pair(words, _TOGETHER)
     )
+
+
+def _has_pair(words: set[str], pairs: dict[str, str]) -> bool:
+    return any(
+        not words.isdisjoint(programs.split()) and not words.isdisjoint(verbs.split())
+        for programs, verbs in pairs.items()
+    )
+
+
+def may_print_secret(script: str) -> bool:
+    text = script.lower()
+    words = set(text.translate(_SPLIT_WORDS).split())
+    if "printenv" in words or _has_pair(words, _PRINTING):
+        return True
+    if "$" in text and not words.isdisjoint(("echo", "printf", "write-output", "write-host")):
+        named = (part[:90].removeprefix("env:").translate(_SPLIT_WORDS) for part in text.split("$"))
+        endings = _SECRET_ENDINGS + _LOGIN_ENDINGS
+        if any(name.endswith(endings) for part in named for name in part.split()[:1]):
+            return True
+    if words.isdisjoint(("env", "set")):
+        return False
+    ends = (each[-1] for each in _sentences(text))
+    return any(end in ("env", "set", "env:", "/usr/bin/env") for end in ends)
+
+
+def _sentences(script: str) -> list[list[str]]:
+    """The words between one operator and the next: roughly, each command."""
+    lines = script.replace(" 2>", "\n").translate(_SPLIT_COMMANDS).split("\n")
+    return [words for line in lines if (words := line.split())]
+
+
+def with_local_scripts(script: str, read: Read | None) -> str:
+    """The script and the files that it seems to run, as one text to look for triggers in."""
+    return "\n".join([script, *local_scripts(script, read).values()]) if read else script
+
+
+def local_scripts(script: str, read: Read) -> dict[str, str]:
+    """The text of each file that the script seems to run, and of those that they run."""
+    found: dict[str, str] = {}
+    pending = [script]
+    for caller in pending:
+        for path in _run_files(caller):
+            if path in found or len(found) == _MAX_FILES or not is_read_when_run(path):
+                continue
+            text = read(path) or ""
+            if not path.endswith(_PROGRAM_ENDINGS):
+                pending.append(text)
+            elif not any(act in text for act in _PROGRAM_ACTS):
+                continue
+            if text:
+                found[path] = text
+    return found
+
+
+def _run_files(script: str) -> Iterator[str]:
+    runners, folder = _RUNNERS.split(), ""
+    is_piped = "| sh" in script or "| bash" in script
+    for words in _sentences(script.replace(".\\", "./"))[:_MAX_COMMANDS]:
+        if words[0] == "cd" and len(words) > 1:
+            folder = posixpath.join(folder, words[1])[:1024]
+        is_run = words[0] not in ("cat", "git", "ls", "grep", "echo", "chmod")
+        for before, word in pairwise(["", *(word for word in words if word[0] != "-")]):
+            runner = before.rpartition("/")[2]
+            follows_runner = runner in runners or runner.startswith("python")
+            starts = before in _BEFORE_A_PROGRAM or "=" in before or before.rstrip("sm").isdigit()
+            is_program = starts and ("/" in word or word.endswith((".py", ".sh")))
+            is_input = word.endswith(".sql") or (word.endswith(".sh") and is_piped)
+            if is_input or (is_run and (follows_runner or is_program)):
+                paths = (word, posixpath.join(folder, word))
+                yield from dict.fromkeys(map(posixpath.normpath, paths))
+
+
+def is_read_when_run(path: str) -> bool:
+    """False for what is installed, and for a sensitive file, whose values stay unknown."""
+    if classify(path):
+        return False
+    is_installed = path.startswith(("/usr/", "/bin/", "/opt/", "/etc/", "/dev/", "~/."))
+    is_vendored = "node_modules/" in path or "venv/" in path or "vendor/" in path
+    return not (is_installed or is_vendored or posixpath.basename(path) in _LAUNCHERS)
 
 
 def _has_risky_git_shorthand(text: str, words: set[str]) -> bool:

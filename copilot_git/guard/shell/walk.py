@@ -4,7 +4,6 @@ import re
 from bisect import bisect_left
 from collections.abc import Sequence
 from functools import partial
-from posixpath import basename
 
 from tree_sitter import Node
 
@@ -12,6 +11,7 @@ from copilot_git.guard.shell import syntax
 from copilot_git.guard.shell.command import Command
 from copilot_git.guard.shell.output import printed_names, printed_text
 from copilot_git.guard.shell.run import Function, Run, Step
+from copilot_git.guard.shell.site import Read
 from copilot_git.guard.shell.words import Words
 from copilot_git.guard.shell.wrappers import SHELLS
 
@@ -21,11 +21,13 @@ _REDIRECTS = ("file_redirect", "heredoc_redirect", "herestring_redirect")
 # The variables that rules read from a command's environment.
 _INHERITED = ("HUSKY", "LEFTHOOK", "SKIP", "RAILS_ENV", "MIX_ENV", "NODE_ENV", "APP_ENV")
 _FORK_BOMB = re.compile(rb"([\w:.]+)\s*\(\)\s*\{\s*\1\s*\|\s*\1\s*&")
+_SHOWS_ITS_INPUT = re.compile(rb"\b(s?diff|comm|cat|paste)\b.*[<>]\($")
 _MAX_LINE = 1024
 
 
-def commands_in(script: str) -> list[Command]:
-    run = Run(len(script), partial(_read, nested=True))
+def commands_in(script: str, read: Read | None = None) -> list[Command]:
+    """With `read`, a local script that is run counts with the commands in it."""
+    run = Run(len(script), partial(_read, nested=True), read)
     stack = [_read(run, script, Command(), nested=False)]
     while stack:
         if (step := next(stack[-1], None)) is None:
@@ -91,6 +93,9 @@ class _Tree:
         commands = self.run.commands
         count = len(commands)
         yield self._subshell(node, Command(env=outer.env))
+        start = node.start_byte
+        if not _SHOWS_ITS_INPUT.search(self.words.source[max(start - 200, 0) : start + 2]):
+            self.run.route(count, len(commands), is_captured=True)
         if len(commands) > count:
             text = printed_text(commands[-1]).rstrip("\n")
             if self.run.afford("output", len(text)):
@@ -100,11 +105,13 @@ class _Tree:
     def _pipeline(self, node: Node, outer: Command) -> Step:
         stages = [child for child in node.named_children if child.type != "comment"]
         inherited = outer._replace(redirects=())
+        count = len(self.run.commands)
         for index, stage in enumerate(stages):
-            count = len(self.run.commands)
+            before, count = count, len(self.run.commands)
             if index == len(stages) - 1:
                 inherited = inherited._replace(redirects=outer.redirects)
             yield self.visit(stage, inherited)
+            self.run.pipe(before, count)
             inherited = self._piped(count, outer)
 
     def _piped(self, count: int, outer: Command) -> Command:
@@ -136,7 +143,10 @@ class _Tree:
         else:
             yield self.visit(body, inherited)
         for tail in tails:
-            yield self.visit(tail, self._piped(count, outer) if tail.type == "pipeline" else outer)
+            end, is_piped = len(self.run.commands), tail.type == "pipeline"
+            yield self.visit(tail, self._piped(count, outer) if is_piped else outer)
+            if is_piped:
+                self.run.pipe(count, end)
 
     def _lone_redirect(self, node: Node, outer: Command) -> Step:
         yield self._children(node, outer)
@@ -162,10 +172,11 @@ class _Tree:
             if targets:
                 operator = next(child.type for child in node.children if not child.is_named)
                 file = "".join(self.words.values(targets[0])[:1])
-                files.append((operator, file))
+                if not (file == "/dev/null" and self.words.text(node).startswith("2")):
+                    files.append((operator, file))
                 extra += targets[1:]
                 if operator == "<":
-                    stdin = self.run.written.get(basename(file), "")
+                    stdin = self.run.input_from(self.run.scope.cwd, file)
             elif node.type != "file_redirect":
                 pending += node.children_by_field_name("redirect")
                 extra += node.children_by_field_name("argument")
@@ -184,7 +195,7 @@ class _Tree:
 
     def _placed(self, node: Node, outer: Command) -> Command:
         line = self.first_line + bisect_left(self.line_ends, node.start_byte)
-        return outer._replace(line=line, cwd=self.run.scope.cwd)
+        return outer._replace(line=line, cwd=self.run.scope.cwd, is_remote=self.run.is_remote)
 
     def _command(self, node: Node, outer: Command) -> Step:
         return self._simple(node.named_children, outer)

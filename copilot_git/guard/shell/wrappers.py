@@ -1,15 +1,19 @@
 """Commands that run other commands."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import takewhile
-from posixpath import basename
 from typing import NamedTuple
 
 from copilot_git.guard.shell.command import START, Command, Script, resolve
 from copilot_git.guard.shell.output import found_by, found_by_fd
 
 SHELLS = frozenset({"sh", "bash", "zsh", "dash", "ksh", "ash", "fish"})
+_REMOTE_NAMES = """
+    ssh pdsh pssh parallel-ssh adb gcloud vagrant lxc incus multipass heroku fly flyctl ansible
+    docker podman nerdctl docker-compose podman-compose kubectl oc chroot nsenter
+"""
+REMOTE = frozenset(_REMOTE_NAMES.split())
 
 
 class _Wrapper(NamedTuple):
@@ -93,8 +97,6 @@ _SCRIPT_OPTIONS = {
     "fly": ("-C", "--command"),
     "flyctl": ("-C", "--command"),
     "ansible": ("-a", "--args"),
-    "pwsh": ("-Command", "-c"),
-    "powershell": ("-Command", "-c"),
 }
 _XARGS = _Wrapper("-I -n -P -L -d -s -a -E -j --max-args --max-procs --delimiter --jobs")
 _INTERPRETER = re.compile(
@@ -111,15 +113,15 @@ def is_transparent(command: Command) -> bool:
     return command.name in SHELLS or command.name in ("su", "trap", "xargs")
 
 
-def run_by(command: Command, written: Mapping[str, str]) -> Iterator[Command | Script]:
-    """What the command runs. `written` has the text of the files that the script made."""
+def run_by(command: Command, text_of: Callable[[str], str]) -> Iterator[Command | Script]:
+    """What the command runs. `text_of` gives a file's text, where it is known."""
     name = command.name
     if scripts := _scripts_given(command):
         yield from (Script(text, command) for text in scripts)
     elif name == "at":
         yield Script(command.stdin, command._replace(stdin=""))
     elif name in SHELLS or name in ("source", ".", "su"):
-        yield from _shell(command, written)
+        yield from _shell(command, text_of)
     elif name in ("xargs", "parallel"):
         yield from _xargs(command)
     elif name == "find":
@@ -131,9 +133,22 @@ def run_by(command: Command, written: Mapping[str, str]) -> Iterator[Command | S
     elif _INTERPRETER.fullmatch(name):
         from copilot_git.guard.shell.inline import run_by_interpreter
 
-        yield from run_by_interpreter(command, written)
-    elif text := written.get(name):
-        yield Script(text, command, command.args)
+        yield from run_by_interpreter(command, text_of)
+    elif name in ("pwsh", "powershell"):
+        files = [word for word in command.operands() if word.endswith(".ps1")]
+        yield from (Script(text_of(file), command) for file in files[:1])
+    elif ("/" in command.program or name.endswith(".py")) and (text := text_of(command.program)):
+        yield _program(command, text)
+
+
+def _program(command: Command, text: str) -> Command | Script:
+    """A file that is run by its path. Its first line may name an interpreter."""
+    first = text[:200].partition("\n")[0]
+    words = re.split(r"[\s/]+", first) if first.startswith("#!") else []
+    words += ["python"] if command.name.endswith(".py") else []
+    if interpreter := next(filter(_INTERPRETER.fullmatch, words), None):
+        return command._replace(stdin=text, implied=True).running([interpreter])
+    return Script(text, command, command.args)
 
 
 def _scripts_given(command: Command) -> list[str]:
@@ -142,6 +157,9 @@ def _scripts_given(command: Command) -> list[str]:
     if name == "git" and "foreach" in command.args:
         words = command.args[command.args.index("foreach") + 1 :]
         return [" ".join(word for word in words if word not in ("--recursive", "-q"))]
+    if name in ("pwsh", "powershell"):
+        flags = [arg.lower() in ("-c", "-command") for arg in command.args]
+        return [" ".join(command.args[flags.index(True) + 1 :])] if any(flags) else []
     if name == "cmd":
         return [" ".join(command.args[1:])]
     if name in ("trap", "concurrently"):
@@ -216,14 +234,14 @@ def _with_host_paths(words: Sequence[str], container: Command) -> Sequence[str]:
     return words
 
 
-def _shell(command: Command, written: Mapping[str, str]) -> Iterator[Script]:
+def _shell(command: Command, text_of: Callable[[str], str]) -> Iterator[Script]:
     words = _after_options(command.args, _Wrapper("-o -O -eo -euo -euxo -exo --rcfile")) or []
     options = command._replace(args=command.args[: len(command.args) - len(words)])
     if options.has("-n"):
         return
     if options.has("-c") and words:
         yield Script(words[0], command, words[2:])
-    elif words and (text := written.get(basename(words[0]))):
+    elif words and (text := text_of(words[0])):
         yield Script(text, command, words[1:])
     elif command.stdin and (not words or options.has("-s") or command.name == "su"):
         yield Script(command.stdin, command._replace(stdin=""), words)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from copilot_git.guard.shell.command import Command
-from copilot_git.guard.shell.rules import databases, disks, files, git, tools
+from copilot_git.guard.shell.rules import databases, disks, files, git, outside, tools
 from copilot_git.guard.shell.rules.harm import Harm
 from copilot_git.guard.shell.site import Site
 
@@ -25,7 +25,8 @@ def _harm_of(command: Command, protected_branches: Sequence[str], site: Site | N
         return None
     if command.name == "git":
         return git.harm_of(command, protected_branches) or files.harm_of(command, site)
-    return files.harm_of(command, site) or databases.harm_of(command) or tools.harm_of(command)
+    harm = files.harm_of(command, site) or outside.harm_of(command, site)
+    return harm or databases.harm_of(command) or tools.harm_of(command)
 
 
 def only_previews(command: Command) -> bool:

@@ -9,8 +9,15 @@ from copilot_git.guard.shell.rules.harm import Harm
 from copilot_git.guard.shell.rules.places import Place, place_of
 from copilot_git.guard.shell.site import Site
 
+MIRRORS = Harm(
+    "infrastructure",
+    "deletes whatever the target has and the source lacks",
+    "copy without deleting, or see what would go with a dry run",
+)
+
 _ALWAYS_RECURSIVE = ("rimraf", "trash", "trash-put", "del-cli", "rd", "del", "Remove-Item")
 _DELETERS = ("rm", "unlink", "shred", "srm", "truncate", *_ALWAYS_RECURSIVE)
+_CMDLET_OPTIONS = ("-ErrorAction", "-EA", "-Exclude")
 _TARGET_OPTIONS = ("-t", "--target-directory")
 _NO_ACCESS = re.compile(r"0{1,4}|(a|ugo|u)?(-rwx?|-r|=)")
 # Without its x, a folder cannot be entered.
@@ -61,6 +68,12 @@ def is_recursive(deleter: Command) -> bool:
 
 
 def deleted_by(command: Command) -> list[str]:
+    # PowerShell's deleter takes its paths from a pipe, and `rm` and `rmdir` are its aliases.
+    if command.name == "Remove-Item" or (
+        command.name in ("rm", "rmdir") and command.has("-Recurse")
+    ):
+        is_narrowed = command.has("-Include", "-Filter")
+        return [] if is_narrowed else command.operands(_CMDLET_OPTIONS) or list(command.piped_names)
     if command.name in _DELETERS or (command.name == "rmdir" and {"/s", "/S"} & set(command.args)):
         return command.operands()
     if command.name == "tar" and command.has("--remove-files") and not command.has("-C"):
@@ -108,7 +121,7 @@ def _mirror(command: Command) -> Harm | None:
     # Without a final slash the source becomes one entry of the target, and only that is pruned.
     if place and source.endswith(("/", ".")) and (place.catastrophic or is_unrelated):
         return _lost("prunes", [place._replace(safer="see what would go: rsync --dry-run")])
-    return None
+    return MIRRORS if re.match(r"[^/:]{2,}:", operands[-1]) else None
 
 
 def _permissions(command: Command) -> Harm | None:

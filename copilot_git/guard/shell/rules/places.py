@@ -42,21 +42,21 @@ UNSET = Place(
     'make an empty variable an error: rm -r "${DIR:?}"/*',
 )
 
-_HOME = r"(~[\w.-]*|/root|/(home|Users)/[^/]+|((/mnt)?/c|[Cc]:)/Users/[^/]+)"
+_HOME = r"(~[\w.-]*|/root|/(home|Users)/[^/]+|(?i:((/mnt|/cygdrive)?/c|c:)/users)/[^/]+)"
 _COLLECTIONS = r"(?i:documents|desktop|pictures|projects?|code|src|dev|work|workspace|repos|git)"
 _REPLACEABLE = (
     r"(?i:[\w -]*(te?mp|cache|build|dist|test|scratch|venv|conda|sdk|node_modules|old|logs|\d)"
     r"|(go|bin|out|output|target|snap|artifacts|coverage)$)"
 )
 _PLACES = (
-    (r"/|[A-Za-z]:", ROOT),
-    (rf"{_HOME}|/home|([Cc]:)?/Users", HOME),
+    (r"/|[A-Za-z]:|(/cygdrive)?/[c-hC-H]", ROOT),
+    (rf"{_HOME}|/home|(?i:(c:|/c|/mnt/c)?/users)", HOME),
     (
         r"/(bin|boot|dev|etc|lib|lib32|lib64|opt|proc|sbin|srv|sys|usr|var|mnt|media|nix|snap"
         r"|System|Library|Applications|Volumes|private|private/(etc|var)|System/Library|mnt/c"
         r"|usr/(bin|sbin|lib|lib64|local|share|include|libexec|local/(bin|lib))|boot/(efi|grub2?)"
         r"|var/(lib|spool|lib/(dpkg|rpm))|etc/(ssh|ssl|pam\.d|systemd|nginx|kubernetes|letsencrypt))"
-        r"|[Cc]:/Windows(/System32)?",
+        r"|(?i:(c:|/c|/mnt/c)/(windows(/system32)?|program ?(files( \(x86\))?|data)))",
         SYSTEM,
     ),
     (
@@ -103,6 +103,8 @@ _IN_REPOSITORY = (
     (r"\.git/hooks(/(pre-commit|pre-push|commit-msg))?|\.git/copilot-git-hook", HOOKS),
     (r"\.copilot(/(?!cache|tmp|local|index)[\w-]+)?", STORE),
 )
+# The disks of macOS and Windows ignore case.
+_SPELLINGS = {".copilot": ".copilot", **dict.fromkeys((".git", ".git*", ".gi*", ".g*"), ".git")}
 _EVERYTHING = frozenset({"*", "**", ".*", "*.*", ".[!.]*", ".[^.]*", ".??*", "..?*", ".[a-z]*"})
 _TEMPORARY = ("/tmp/", "/var/tmp/", "/private/tmp/", "/var/folders/", "$", "~/.cache/")
 _VARIABLE = re.compile(r"\$\{\w+\}")
@@ -148,7 +150,7 @@ def _if_variables_are_empty(cwd: str, word: str) -> Place | None:
 def _lookup(path: str) -> Place | None:
     if _MAY_BE_EMPTIED.fullmatch(path):
         return CONTENT
-    parts = [".git" if part in (".git*", ".gi*", ".g*") else part for part in path.split("/")]
+    parts = [_SPELLINGS.get(part.lower(), part) for part in path.split("/")]
     if ".copilot" in parts and parts[-1] == "*.md":
         parts.pop()
     while parts and parts[-1] in _EVERYTHING:

@@ -4,12 +4,14 @@ A new row also needs a word in triggers.py, or the script is never parsed.
 """
 
 import re
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 from copilot_git.guard.shell.command import Command
 from copilot_git.guard.shell.rules.databases import DROPS_DATABASE, SCRATCH
 from copilot_git.guard.shell.rules.disks import DEVICE, ERASES_DISK
+from copilot_git.guard.shell.rules.files import MIRRORS
 from copilot_git.guard.shell.rules.git import (
     DELETES_REMOTE,
     DISCARDS,
@@ -201,7 +203,6 @@ USES = (
     Use(_RESETS, "dotnet", "ef database drop"),
     Use(_RESETS, "sqlx diesel wp", "database|db drop|reset"),
     Use(_RESETS, "dbmate migrate goose", "drop|reset"),
-    Use(_RESETS, "supabase", "db reset", needs="--linked|--db-url.*"),
     # Clusters and stacks
     Use(_KUBERNETES, "kubectl oc", f"delete {_DURABLE_KUBERNETES}", unless=SCRATCH),
     Use(
@@ -246,8 +247,14 @@ USES = (
         needs="--recursive",
         unless=r"--include.*|s3://\S+/(te?mp|cache|pr-|preview).*",
     ),
-    Use(_OBJECTS, "aws", "s3 sync", needs=r"--delete \S*empty\S*"),
-    Use(_OBJECTS, "rclone", r"sync \S*empty\S*"),
+    Use(MIRRORS, "aws s3cmd b2", needs="sync --delete(-removed)?"),
+    Use(MIRRORS, "rclone", "sync", unless="-n|-i|--interactive|--backup-dir.*"),
+    Use(MIRRORS, "gsutil", "rsync", needs="-[a-z]*d[a-z]*", unless="-[a-z]*n[a-z]*"),
+    Use(MIRRORS, "gcloud", "storage rsync", needs="--delete-unmatched.*"),
+    Use(MIRRORS, "azcopy az", needs="sync --delete-destination=true"),
+    Use(MIRRORS, "mc", "mirror", needs="--remove", unless="--fake"),
+    Use(MIRRORS, "lftp", needs=r".*\bmirror\b.*--delete.*", unless=".*--dry-run.*"),
+    Use(MIRRORS, "robocopy", needs="(?i:/mir|/purge)", unless="/[lL]"),
     Use(_OBJECTS, "gsutil s3cmd mc", "rb"),
     Use(_OBJECTS, "gsutil s3cmd mc azcopy", "rm|del|remove", needs=rf"{_RECURSIVE}|gs://[^/]+/\*+"),
     Use(_OBJECTS, "gcloud", "storage rm", needs=_RECURSIVE),
@@ -284,25 +291,60 @@ USES = (
     Use(_SECRETS, "vault", "secrets disable"),
     Use(_SECRETS, "vault", "kv destroy"),
     Use(_SECRETS, "vault", "kv metadata delete"),
+    Use(_SECRETS, "op doppler infisical bws", f"(vault|project|environment|config)s? {_DELETE}"),
+    Use(_SECRETS, "op", f"item|document {_DELETE}", unless="--archive"),
+    Use(_SECRETS, "doppler infisical bws", "secrets? delete"),
+    Use(_SECRETS, "bw", "delete", needs="-p|--permanent"),
+    Use(_SECRETS, "pass gopass", "rm|remove|delete", needs=_RECURSIVE),
+    Use(_SECRETS, "security", "delete-keychain", unless=r"(?i:.*(build|te?mp|sign|ci).*)|\$.*"),
     Use(_REPOSITORY, "gh glab", "repo delete"),
     Use(_REPOSITORY, _HTTP, needs=f"{_HTTP_DELETE} {_HOSTED_REPOSITORY}/?"),
     Use(_PACKAGE, "npm pnpm yarn gem", "unpublish|yank"),
 )
+# Frameworks and a project's own tools spell a reset in much the same way.
+_OF_ANY_PROGRAM = [
+    Use(_RESETS, "any", f"{launched}{words}", unless=f"{_IN_TESTS}|{SCRATCH}|-n|install|add|view")
+    for launched in ("", r"\S+ ")
+    for words in (
+        "db|database|migrate|migrations? reset|drop|wipe|nuke|fresh",
+        f"{_DATABASE_TASK}|migrat(e|ions?):(fresh|reset|refresh)|(reset|drop)_db",
+    )
+]
 
 
 _LAUNCHERS = re.compile(r"python[\d.]*|php|ruby|node")
 _MAX_ARG = 300
-_BY_PROGRAM: dict[str, list[Use]] = {}
-for _use in USES:
-    for _program in _use.programs.split():
-        _BY_PROGRAM.setdefault(_program, []).append(_use)
+# Programs whose arguments are words, files or patterns, and no subcommand.
+_TAKE_TEXT = (
+    r"echo|printf|[ef]?grep|rg|ag|git|gh|tc|copilot-git|man|cat|ls|mkdir|touch|cd|which"
+    r"|\w*test|jest|mocha|rspec"
+)
+
+
+def by_program(*uses: Use) -> dict[str, list[Use]]:
+    table: dict[str, list[Use]] = {}
+    for use in uses:
+        for program in use.programs.split():
+            table.setdefault(program, []).append(use)
+    return table
+
+
+_BY_PROGRAM = by_program(*USES)
 
 
 def harm_of(command: Command) -> Harm | None:
+    if harm := harm_among(_BY_PROGRAM, command):
+        return harm
+    if re.fullmatch(_TAKE_TEXT, command.name) or {"test", "pytest"} & set(command.args[:2]):
+        return None
+    return harm_among({"any": _OF_ANY_PROGRAM}, command._replace(name="any"))
+
+
+def harm_among(table: Mapping[str, Sequence[Use]], command: Command) -> Harm | None:
     if _LAUNCHERS.fullmatch(command.name):
         command = command.running(command.args)
     # mkfs.ext4, newfs_hfs, manage.py and kafka-topics.sh are listed by their stem.
-    uses = _BY_PROGRAM.get(re.sub(r"\..*|(?<=^newfs)_.*", "", command.name), [])
+    uses = table.get(re.sub(r"\..*|(?<=^newfs)_.*", "", command.name), [])
     if not uses or command.args[-1:] in (["help"], ["-h"]):
         return None
     args = [arg[:_MAX_ARG] for arg in command.args]

@@ -1,0 +1,115 @@
+"""Tells the routine uses of an environment file from those that expose or lose its values."""
+
+import posixpath
+import re
+from collections.abc import Iterator, Sequence
+
+from copilot_git.guard.file_names import ENV_FILE, classify
+from copilot_git.guard.shell import pipes
+from copilot_git.guard.shell.command import Command, resolve
+from copilot_git.guard.shell.site import Read
+from copilot_git.guard.shell.touched import named_files
+from copilot_git.guard.shell.triggers import glob_examples
+
+_EXPOSES = (
+    "would show or pass on the values of an environment file. Load them instead "
+    "(set -a; . FILE; set +a; COMMAND), or list the names (cut -d= -f1 FILE)"
+)
+_COMMITS = "would put an environment file in git. Commit a copy with no real values, .env.example"
+_OVERWRITES = (
+    "would overwrite an environment file, whose values git does not hold. "
+    "Append with >>, or copy only where there is none: cp -n SOURCE FILE"
+)
+_LOADERS = ("source", ".", "read", "eval", "export", "continue")
+_COPIERS = ("cp", "mv", "ln", "install", "Copy-Item")
+_SENDERS = ("curl", "wget", "http", "https", "xh", "gh", "ssh")
+
+
+def misuses(script: str, commands: Sequence[Command], read: Read | None) -> dict[str, str]:
+    """What the script would do wrong, by the file's path. Without `read`, any file may exist."""
+    found: dict[str, str] = {}
+    is_traced = False
+    for command in commands:
+        is_traced = command.has("-x") if command.name == "set" else is_traced
+        for path in _exposed(commands, command, is_traced):
+            stages = command.name == "git" and {"add", "stage", "commit"} & set(command.args)
+            found.setdefault(path, _COMMITS if stages else _EXPOSES)
+        for word in _replaced(command):
+            path = resolve(command.cwd, word)
+            is_new = read and not command.is_remote and "$" not in path and read(path) == ""
+            if _is_env(path) and not is_new and not _tests_absence(script, word):
+                found.setdefault(path, _OVERWRITES)
+    return found
+
+
+def _exposed(commands: Sequence[Command], command: Command, is_traced: bool) -> Iterator[str]:
+    words = [to for operator, to in command.redirects if operator == "<"]
+    if command.name in _COPIERS:
+        words += [source for source, copy in _copies(command) if not _is_env(copy)]
+    elif command.name != "tee" and not _edits_in_place(command):
+        words += named_files(command)
+    for example in (each for word in words if word for each in glob_examples(word)):
+        path = resolve(command.cwd, example)
+        if _is_env(path) and (is_traced or _leaks(commands, command, posixpath.basename(path))):
+            yield path
+
+
+def _leaks(commands: Sequence[Command], source: Command, name: str) -> bool:
+    """Whether what the command reads gets further than a variable or another such file."""
+    is_whole = True
+    for stage in pipes.stages(commands, source):
+        if stage.name in _LOADERS or pipes.drops_values(stage):
+            return False
+        if stage.name and stage.name not in pipes.FILTERS:
+            return True
+        if stage.name == "tee" and not all(map(_is_env, stage.operands())):
+            return True
+        is_whole = is_whole and (stage.name not in pipes.SEARCHERS or stage.has("-v"))
+    if file := pipes.output_file(stage):
+        return file != "/dev/null" and (stage.is_remote != source.is_remote or not _is_env(file))
+    if not stage.is_captured:
+        return True
+    # One value in a request's header is what the value is for. The whole file is not.
+    outlets = (*pipes.PRINTERS, "cat", *(_SENDERS if is_whole else ()))
+    return any(
+        user.name in outlets and not any(map(pipes.drops_values, pipes.stages(commands, user)))
+        for user in pipes.users_of(commands, name)
+    )
+
+
+def _replaced(command: Command) -> list[str]:
+    words = [to for operator, to in command.redirects if operator in (">", ">|", "&>")]
+    if command.name in _COPIERS and not command.has("-n", "--no-clobber"):
+        is_careful = command.name == "ln" and not command.has("-f", "--force")
+        words += [] if is_careful else [copy for _, copy in _copies(command)]
+    elif command.name == "tee" and not command.has("-a", "--append"):
+        words += command.operands()
+    elif _edits_in_place(command):
+        words += named_files(command)
+    return [word for word in words if word]
+
+
+def _copies(command: Command) -> list[tuple[str, str]]:
+    """Each source with the path of its copy."""
+    *sources, target = command.operands(("-m", "-t")) + command.values("-t") or [""]
+    is_folder = len(sources) > 1 or target.endswith(("/", ".")) or command.has("-t")
+    return [
+        (source, posixpath.join(target, posixpath.basename(source)) if is_folder else target)
+        for source in sources
+    ]
+
+
+def _edits_in_place(command: Command) -> bool:
+    flags = r"-[Enpr]*i.*|--in-place.*"
+    return command.name in ("sed", "perl") and any(re.fullmatch(flags, a) for a in command.args)
+
+
+def _tests_absence(script: str, word: str) -> bool:
+    """As in `[ -f .env ] || cp …` and `if [ ! -f .env ]`."""
+    exists = rf"-[efs] +[\"']?(?:\./)?{re.escape(word.removeprefix('./'))}[\"']?"
+    pattern = rf"! +(?:\[+ +|test +)?{exists}(?![\w.])|{exists}[ \]]*(?:\|\||&&[^|\n]{{0,80}}\|\|)"
+    return re.search(pattern, script) is not None
+
+
+def _is_env(path: str) -> bool:
+    return classify(path) is ENV_FILE
