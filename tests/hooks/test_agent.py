@@ -52,9 +52,9 @@ def test_the_project_is_known_by_any_of_its_names(project, path):
     assert "deletes" in denial(project, "Bash", command=f"rm -rf {path}")
 
 
-def test_a_folder_in_or_beside_the_project_may_be_deleted(project):
+def test_build_output_in_or_beside_the_project_may_be_deleted(project):
     root = project.root.as_posix()
-    assert reply(project, "Bash", command=f"rm -rf {root}/build {root}-copy") is None
+    assert reply(project, "Bash", command=f"rm -rf {root}/build {root}-build") is None
 
 
 def test_a_secret_is_denied_in_every_kind_of_write_and_never_echoed(project):
@@ -86,7 +86,7 @@ def test_a_sensitive_file_is_kept_from_every_tool(project):
         ("Read", {"file_path": path}),
         ("Grep", {"pattern": "KEY", "path": ".env"}),
         ("Edit", {"file_path": path, "old_string": "1", "new_string": "0"}),
-        ("Write", {"file_path": "api/.env.local", "content": "A=1"}),
+        ("Write", {"file_path": ".env", "content": "A=1"}),
         ("Bash", {"command": "cat .env"}),
     ]:
         assert "sensitive-file-protection" in denial(project, tool, **given)
