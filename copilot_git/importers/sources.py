@@ -67,6 +67,8 @@ def read_path(path: Path, repository: Repository) -> list[Source]:
         sources = _read_all(places, repository)
         _name_the_rest(sources[0], path, places)
         return sources
+    if board := backlog.holder_of(real):
+        raise Invalid(f"{path} is one part of a Backlog.md folder; run `tc import {board}`")
     if real.name == ".beads":
         raise Invalid(f"{path} has no issues.jsonl; write one with `bd export -o issues.jsonl`")
     if real == repository.root or not any(is_note(Path(name)) for name in files_under(path)):

@@ -138,6 +138,8 @@ DECISIONS = {
     "0008-h": "---\nstatus: Superseded\n---\n# H\nText",
     "0009-i": "---\nstatus: rejected\n---\n# I\nText",
     "0010-j": "# J\nStatus: proposed\n\nSupersedes ADR-0003",
+    "0012-l": "# L\n## Status\nAccepted\n\nReplaced the cron job.\n## Options\n"
+    "- Superseded by Python 3\n- Superseded by [Vite](https://example.com)",
     "0011-k": "# K\nStatus: accepted\n```\nStatus: superseded by 3\n```",
 }
 
@@ -147,7 +149,7 @@ def test_a_superseded_decision_stays_superseded(project):
         project.write(f"doc/adr/{name}.md", text)
     report = project.json("import")
     assert skipped(report) == {"0007-g.md", "0008-h.md"}
-    assert set(memories(project)) == {"C", "E", "F", "Rejected: I", "Proposed: J", "K"}
+    assert set(memories(project)) == {"C", "E", "F", "Rejected: I", "Proposed: J", "K", "L"}
     every = memories(project, "--all")
     assert [every[old]["supersededBy"] for old in "ABD"] == [every[new]["id"] for new in "BCE"]
     assert_commits(project)
@@ -209,6 +211,23 @@ def test_a_projects_own_files_lead_no_read_out_of_it(project, tmp_path):
     project.write("backlog.config.yml", "backlog_directory: ../outside\n")
     (project.root / "memory-bank").symlink_to(tmp_path / "outside")
     project.tc("import", code=2)
+
+
+def test_a_rule_that_is_linked_into_two_tools_folders_comes_in_once(project):
+    rule = project.write("rules/sql.md", "---\nglobs: *.sql\n---\nName each index")
+    for link in (".cursor/rules/sql.mdc", ".claude/rules/sql.md"):
+        (project.root / link).parent.mkdir(parents=True)
+        (project.root / link).symlink_to(rule)
+    assert counts(project.json("import")) == (1, 1, 0)
+    assert memories(project)["sql"]["cites"][0]["path"] == "rules/sql.md"
+
+
+def test_a_boards_tasks_are_not_taken_for_notes(project):
+    project.write("docs/plan/tasks/task-1 - Soup.md", "Boil")
+    project.write("docs/guide.md", "Stir")
+    assert "docs/plan`" in project.tc("import", "docs/plan/tasks", code=4).err
+    report = project.json("import", "docs")
+    assert (counts(report), skipped(report)) == ((1, 0, 1), {"task-1 - Soup.md"})
 
 
 def test_init_says_what_it_found_and_what_else_to_change(repo):

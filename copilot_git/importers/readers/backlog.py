@@ -35,6 +35,14 @@ def is_folder(folder: Path) -> bool:
     return any(any((folder / name).glob("*-[0-9]* - *.md")) for name in _TASK_FOLDERS)
 
 
+def holder_of(folder: Path) -> Path | None:
+    """The Backlog.md folder that keeps tasks in this one."""
+    for name in _TASK_FOLDERS:
+        if folder.match(name) and is_folder(holder := folder.parents[name.count("/")]):
+            return holder
+    return None
+
+
 def folders_of(project: Path) -> list[Path]:
     folders = [_named_folder(project), project / "backlog", project / ".backlog"]
     return [each for each in folders if each and is_folder(each)]

@@ -12,7 +12,10 @@ from copilot_git.markdown.fences import marked_lines
 from copilot_git.store.fields import fold
 
 _SUPERSEDED = r"super[sc]e+ded|replaced|obsoleted?"
-_ENDED = re.compile(rf"(?im)^\W*({_SUPERSEDED}|deprecated|retired)\b")
+# "Replaced the cron job" does not end the decision that says it.
+_ENDED = re.compile(
+    rf"(?i)\W*({_SUPERSEDED}|deprecated|retired)(?![ \t]+(?!(by|on|in|as|since|with)\b)[a-z])"
+)
 _NOT_AGREED = re.compile(r"(?i)\W*(rejected|declined|withdrawn|proposed|draft|on hold)\b")
 # These two match where a line or a sentence starts, so "partly superseded by" does not count.
 _SUCCESSORS = re.compile(
@@ -24,6 +27,8 @@ _PARTLY = re.compile(r"(?i)\b(in part|partly|partial(ly)?|parts? of|section)\b")
 _LINK = re.compile(r"\[([^\]]*)\]\(<?([^)>#]*)[^)]*\)")
 _DAY = r"\d{4}-\d\d-\d\d"
 _NUMBER = re.compile(r"(?i)(?:[a-z]+[-_ ]?)?(\d{1,14})(?!\d)")
+# `ADR 12`, `decision-3` or `0012-use-queues`, but not `Python 3`.
+_REFERENCE = re.compile(r"(?i)\W*((?:(?:m?adr|decision|record)[-_ #]*|[a-z]+-)?\d[\w-]*)")
 _LABELS = "super[sc]e+des|super[sc]e+ded[ _-]by"
 
 
@@ -50,14 +55,16 @@ def status_of(columns: dict[str, Any], body: str) -> str:
         r"(?ims)^(?:#+ *|\*\*)?status[*: ]*\n(?:[-=]+\n)?(.*?)(?=^#|^\S[^\n]*\n[-=]{3}|\Z)", prose
     )
     line = re.search(r"(?im)^[-*>|_# ]*status[*_ ]*[:|][*_ ]*(\S.*)", prose)
-    written = [given.get("status"), line and line[1], section and section[1].strip()[:2000]]
+    written = [given.get("status"), line and line[1], section and section[1].strip()]
     links = [
         f"{label} {given[key]}"
         for key, label in (("supersedes", "Supersedes"), ("supersededby", "Superseded by"))
         if key in given
     ]
-    links += re.findall(rf"(?im)^[-*>|_ ]*((?:{_LABELS})\b.*)", prose)
-    return "\n".join(filter(None, [*written, *links]))
+    # Elsewhere in the text, "Superseded by Vite" may be about an option that was considered.
+    elsewhere = re.findall(rf"(?im)^[-*>|_ ]*(({_LABELS})\b(.*))", prose)
+    links += [whole for whole, _, rest in elsewhere if _references(rest)]
+    return "\n".join(each[:2000] for each in (*written, *links) if each)
 
 
 def date_of(body: str) -> str | None:
@@ -137,10 +144,14 @@ def _named(phrase: re.Pattern[str], by: Decision, every: Sequence[Decision]) -> 
 
 def _references(text: str) -> list[str]:
     """The files that the text links to, or else the names and numbers that it starts with."""
-    if links := _LINK.findall(text):
-        return [unquote(target).rstrip("/").rpartition("/")[2] or label for label, target in links]
-    items = (re.match(r"\W*((?:[A-Za-z]+[-_ #]*)?\d[\w-]*)", e) for e in re.split(r",| and ", text))
-    return [each[1] for each in takewhile(bool, items) if each]
+    names = [
+        (label, unquote(to).rstrip("/").rpartition("/")[2]) for label, to in _LINK.findall(text)
+    ]
+    files = [
+        name for _, name in names if name.endswith((".md", ".markdown")) or _NUMBER.match(name)
+    ]
+    items = map(_REFERENCE.match, re.split(r",| and ", _LINK.sub(r"\1", text)))
+    return files or [each[1] for each in takewhile(bool, items) if each]
 
 
 def _matching(reference: str, by: Decision, every: Sequence[Decision]) -> list[Decision]:

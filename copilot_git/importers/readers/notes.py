@@ -3,7 +3,9 @@
 import contextlib
 import os
 import re
+from collections import defaultdict
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +13,7 @@ from copilot_git.errors import Invalid
 from copilot_git.git.repository import Repository
 from copilot_git.git.run import git, nul_split
 from copilot_git.importers.identity import derived_id
-from copilot_git.importers.readers import decisions
+from copilot_git.importers.readers import backlog, decisions
 from copilot_git.importers.readers.decisions import Decision
 from copilot_git.importers.readers.note_formats import (
     CLAUDE_MEMORY,
@@ -22,7 +24,7 @@ from copilot_git.importers.readers.note_formats import (
     is_note,
 )
 from copilot_git.importers.readers.note_text import Note, parts_of, read_note
-from copilot_git.importers.readers.pages import files_under
+from copilot_git.importers.readers.pages import files_under, is_within
 from copilot_git.importers.rows import Row, Source
 from copilot_git.markdown.encoding import Unreadable
 from copilot_git.memory.citations import Citation
@@ -55,12 +57,17 @@ class _Reader:
         self._default = default
         self._sources: dict[NoteFormat, Source] = {}
         self._decisions: dict[Path, Decision] = {}
-        self._rows: dict[Path, list[Row]] = {}
+        self._rows: dict[Path, list[Row]] = defaultdict(list)
+        self._board = cache(backlog.holder_of)
 
     def add_from_folder(self, name: str) -> None:
         file, place = self._real / name, str(self._path / name)
-        form = self._format(file)
-        if name.endswith("/"):
+        form = self._format(file, place)
+        if board := self._board(file.parent):
+            self._source(form).skip(
+                place, f"it is Backlog.md's; run `tc import {board}`", "warning"
+            )
+        elif name.endswith("/"):
             self._source(form).skip(place, "this folder is not entered; import it alone", "warning")
         elif not is_note(file):
             self._source(form).skip(place, "it is not Markdown", "warning")
@@ -70,7 +77,10 @@ class _Reader:
             self.add(file, place)
 
     def add(self, file: Path, place: str) -> None:
-        form = self._format(file)
+        form = self._format(file, place)
+        # Teams link one rule into several tools' folders.
+        if is_within(file, self._repository.root):
+            file = file.resolve()
         try:
             note = read_note(file, form)
         except Unreadable as error:
@@ -84,10 +94,11 @@ class _Reader:
             source.skip(place, "it is an index of the other files", "warning")
         elif form is DECISIONS:
             self._decisions[file] = self._decision(file, place, note)
-            self._rows[file] = list(self._decisions[file].rows)
+            self._rows[file] += self._decisions[file].rows
         else:
-            self._rows[file] = self._memories(file, place, note, form)
-            source.add(*self._rows[file])
+            rows = self._memories(file, place, note, form)
+            self._rows[file] += rows
+            source.add(*rows)
 
     def finish(self) -> list[Source]:
         if self._decisions:
@@ -108,9 +119,10 @@ class _Reader:
         path = file.relative_to(root).as_posix() if file.is_relative_to(root) else ".."
         return path if Citation(path, None).is_inside else None
 
-    def _format(self, file: Path) -> NoteFormat:
-        form = format_of(self._inside(file) or file.as_posix())
-        return self._default if form is NOTES else form
+    def _format(self, file: Path, place: str) -> NoteFormat:
+        """By where the file is, or else by the link that led to it."""
+        paths = (self._inside(each) or each.as_posix() for each in (file, Path(place).absolute()))
+        return next((form for form in map(format_of, paths) if form is not NOTES), self._default)
 
     def _memories(self, file: Path, place: str, note: Note, form: NoteFormat) -> list[Row]:
         inside = self._inside(file)
