@@ -44,7 +44,11 @@ def _survey(repository: Repository) -> tuple[dict[str, Any], str]:
 
     for warning in tracker_warnings(repository.root):
         output.warn(warning)
-    found = importable(repository)
+    try:
+        found = importable(repository)
+    except OSError as error:
+        found = []
+        output.warn(f"could not look for sources to import: {error}")
     lines = [f"Found {each.format}: {each.command}" for each in found]
     if len(found) > 1:
         lines.append("`tc import` brings in all of these, and adds nothing twice")

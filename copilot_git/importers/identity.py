@@ -46,7 +46,8 @@ def digest(row: Row) -> str:
     # Earlier releases kept these as unknown keys. Hashed that way, their imports show no change.
     unknown = {key: "[]" if value == [] else value for key, value in row.triage_columns.items()}
     known = {key: value for key, value in values.items() if key not in TRIAGE_KEYS}
-    return _mark(known, row.body, row.extra | unknown)
+    extra = {k: v for k, v in row.extra.items() if k.removeprefix("source_") not in unknown}
+    return _mark(known, row.body, extra | unknown)
 
 
 def is_same(row: Row, record: Record) -> bool:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from copilot_git.errors import Invalid
 from copilot_git.git.repository import Repository
 from copilot_git.git.run import git
 from copilot_git.importers.readers.note_formats import FORMATS, is_note
@@ -66,8 +67,11 @@ def tracker_warnings(root: Path) -> Iterator[str]:
 
 def claims_hint(repository: Repository) -> str | None:
     remotes = git(repository.root, "remote").split()
-    if not remotes or team_settings(WorkTree(repository.root)).claims_remote:
-        return None
+    try:
+        if not remotes or team_settings(WorkTree(repository.root)).claims_remote:
+            return None
+    except Invalid:
+        return None  # it is set, though wrongly, which `tc lint` reports
     remote = "origin" if "origin" in remotes else remotes[0]
     return (
         "Claims hold only in this clone. "

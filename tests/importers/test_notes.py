@@ -192,12 +192,13 @@ def test_notes_from_elsewhere_name_no_path_of_this_machine(project, tmp_path):
         "a.md": "---\ntitle: Owner\ntype: person\ntags: [team]\nid: 7\n---\nBilling has one",
         "decisions/b.md": "# Queue\nUse one",
         "broken.md": "---\ntitle: A\ntitle: B\n---\n",
+        "merged.md": "A\n" + "\n".join(mark * 7 for mark in "<=>"),
         ".trash/old.md": "Gone",
     }.items():
         (vault / name).parent.mkdir(parents=True, exist_ok=True)
         (vault / name).write_text(text)
     report = project.json("import", vault, code=4)
-    assert (report["imported"], skipped(report)) == (2, {"broken.md:3", ".trash"})
+    assert (report["imported"], skipped(report)) == (2, {"broken.md:3", "merged.md:2", ".trash"})
     owner = memories(project)["Owner"]
     assert (owner["type"], owner["tags"], owner["cites"]) == ("person", ["team"], [])
     assert str(tmp_path) not in str(store_files(project))
@@ -247,5 +248,6 @@ def test_init_says_what_it_found_and_what_else_to_change(repo):
     assert [each["format"] for each in repo.json(*init)["found"]] == ["Task Master", "Cursor rules"]
     repo.git("remote", "add", "team", "../team.git")
     assert "claims.remote to team" in repo.tc(*init).out
-    repo.write(".copilot/config.yml", "format: 1\nclaims:\n  remote: team\n")
-    assert "claims.remote" not in repo.tc(*init).out
+    for remote in ("team", "../no/name"):
+        repo.write(".copilot/config.yml", f"format: 1\nclaims:\n  remote: {remote}\n")
+        assert "claims.remote" not in repo.tc(*init).out

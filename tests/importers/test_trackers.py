@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from copilot_git.errors import Invalid
+from copilot_git.importers.identity import digest
 from copilot_git.importers.readers import jsonl
 from copilot_git.importers.schema import fit
 from tests.importers.sources import assert_commits, counts, json_lines, page, task_text
@@ -110,6 +111,13 @@ def test_an_oversized_row_is_refused_without_being_held(tmp_path):
     assert peak < size * 0.7
 
 
+def test_an_exported_file_is_not_oversized_for_its_escapes():
+    content = "\0" * 3 * 2**20
+    line = {"path": ".copilot/zeros", "content": content, "format": "copilot-git/1"}
+    for text in (json.dumps(line), json.dumps([line])):
+        assert [file.data for file in read(text).files] == [content.encode()]
+
+
 def test_github_issues_bring_their_state_people_milestone_and_comments(project):
     milestone = {"number": 1, "title": "Launch", "description": "First", "dueOn": None}
     comment = {"id": "IC_k1", "author": {"login": "qa"}, "body": "Seen twice"}
@@ -209,3 +217,10 @@ def test_a_link_to_an_id_that_two_rows_have_is_taken_out_and_holds_its_task(proj
     report = project.json("import", json_lines(tmp_path / "rows.jsonl", *twins, *rows))
     assert str(report["warnings"]).count("could mean any of 2 rows") == 2
     assert (tasks(project)["b"]["parent_task_id"], ready(project)) == (None, {"Cellar", "B"})
+
+
+def test_a_task_whose_labels_were_once_unknown_keys_has_not_changed():
+    """The hash is the one that the release stored for this row."""
+    [row] = read('{"id": "a", "title": "A", "labels": ["x"], "tags": []}').rows
+    fit(row)
+    assert digest(row) == "0ee13eccd2"

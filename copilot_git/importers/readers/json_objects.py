@@ -15,9 +15,7 @@ from copilot_git.markdown.page import MAX_FILE_BYTES
 from copilot_git.store.spool import Content, Spool
 
 _CHUNK_BYTES = 2**18
-# An export's line holds a whole file, and JSON can take six characters for one byte.
 _EXPORT_LINE = re.compile(r'"path": ?"\.copilot/')
-_LONGEST_EXPORT_LINE = 7 * MAX_FILE_BYTES
 _TOO_LONG = "it is over 10 MB, which no record may be; move the bulk to a file of its own"
 # An array, or an object whose first line leaves it open.
 _SPANS_LINES = re.compile(r'[\s\ufeff]*(\[|\{\s*\n|\{[^\n]*[,\[{][ \t]*\n[ \t]+["{])')
@@ -99,29 +97,30 @@ def _chunks(name: str, stream: IO[bytes], start: bytes) -> Iterator[str]:
         raise Invalid(f"{name}: the text is not valid {codec.upper()}; save it as UTF-8") from None
 
 
-def _longest(start: str) -> int:
-    return _LONGEST_EXPORT_LINE if _EXPORT_LINE.search(start[:4096]) else MAX_FILE_BYTES
+def _longest(start: str, escapes: int) -> int:
+    """An export's line holds a whole file: as base64, or with six characters to an escape."""
+    if not _EXPORT_LINE.search(start[:4096]):
+        return MAX_FILE_BYTES
+    return MAX_FILE_BYTES * 3 // 2 + 5 * min(escapes, MAX_FILE_BYTES)
 
 
 def _lines(chunks: Iterator[str]) -> Iterator[tuple[int, str | None]]:
     """Each line that is not blank, with its number. One that is too long is None."""
     parts: list[str] = []
-    number, length, limit = 1, 0, MAX_FILE_BYTES
+    number, length, escapes, is_long = 1, 0, 0, False
     for chunk in chain(chunks, ["\n"]):
         for index, piece in enumerate(chunk.split("\n") if "\n" in chunk else [chunk]):
             if index:
                 # Files that were joined end to end keep each one's byte order mark.
                 line = "".join(parts).strip().strip("\ufeff\x1a")
-                if length > limit or line not in ("", "[]"):
-                    yield number, None if length > limit else line.removesuffix(",")
-                parts, number, length, limit = [], number + 1, 0, MAX_FILE_BYTES
-            length += len(piece)
-            if length > limit and parts:
-                limit = _longest("".join(parts[:2]))
-            if length > limit:
-                parts.clear()
-            else:
+                if is_long or line not in ("", "[]"):
+                    yield number, None if is_long else line.removesuffix(",")
+                parts, number, length, escapes, is_long = [], number + 1, 0, 0, False
+            if not is_long:
                 parts.append(piece)
+                length, escapes = length + len(piece), escapes + piece.count("\\")
+                if length > MAX_FILE_BYTES and length > _longest("".join(parts[:2]), escapes):
+                    parts, is_long = [], True
 
 
 class _Items:
@@ -162,7 +161,8 @@ class _Items:
             except (ValueError, RecursionError):
                 offset, cause = 0, "a number is too long, or it nests too deeply"
             held = len(self._text) - self._at
-            is_long = held > _longest(self._text[self._at : self._at + 4096])
+            start = self._text[self._at : self._at + 4096]
+            is_long = held > _longest(start, self._text.count("\\", self._at))
             if not is_long and self._read_more():
                 continue
             # A broken item on a line of its own is left for `_parse` to name; the rest are read.

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from copilot_git.importers.readers.note_formats import FORMATS, NoteFormat
+from copilot_git.importers.readers.pages import split_sound
 from copilot_git.markdown import header
-from copilot_git.markdown.page import split
 from copilot_git.markdown.sections import split_sections
 from copilot_git.store.parser import title_from
 from copilot_git.store.sources import WorkTree
@@ -44,7 +44,7 @@ class Part(NamedTuple):
 
 def read_note(file: Path, form: NoteFormat) -> Note:
     """Raises Unreadable."""
-    page = split(WorkTree(file.parent).read(file.name) or b"")
+    page = split_sound(WorkTree(file.parent).read(file.name))
     globs: list[str] = []
     if form.globs_key:
         # The tools accept `*.ts` without quotes, which is not YAML, so these lines are read here.

@@ -175,7 +175,7 @@ class _Reader:
                 row.values["cites"] = [str(Citation(path, blob))]
         if source.is_private:
             return
-        if len(paths) < len(self._rows):
+        if self._rows and not self._real.is_relative_to(self._repository.root):
             source.note("it is outside the repository, so its memories cite no file")
         if ignored := self._ignored(list(paths)):
             source.note(

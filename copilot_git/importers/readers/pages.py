@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 from copilot_git.importers.rows import Source
 from copilot_git.markdown import header
 from copilot_git.markdown.encoding import Unreadable
-from copilot_git.markdown.page import split
+from copilot_git.markdown.page import Page as Parts
+from copilot_git.markdown.page import conflict_line, split
 from copilot_git.portability import is_link
 from copilot_git.store import ids
 from copilot_git.store.kinds import is_record_name
@@ -29,7 +30,7 @@ def read_pages(source: Source, root: Path, folder: str) -> Iterator[Page]:
     tree = WorkTree(root)
     for path in sorted(tree.signatures(folder), key=ids.sort_key):
         try:
-            page = split(tree.read(path) or b"")
+            page = split_sound(tree.read(path))
             if not page.text.strip():
                 raise Unreadable(1, "the file is empty")
             columns = {key: entry.value for key, entry in header.load(page).items()}
@@ -37,6 +38,14 @@ def read_pages(source: Source, root: Path, folder: str) -> Iterator[Page]:
             source.skip(f"{root / path}:{error.line}", error.cause)
         else:
             yield Page(str(root / path), Path(path).stem, columns, page.body)
+
+
+def split_sound(data: bytes | None) -> Parts:
+    """Raises Unreadable, also for an unresolved merge: the store would take that for a quote."""
+    page = split(data or b"")
+    if line := conflict_line(page.text):
+        raise Unreadable(line, "git conflict markers; resolve the merge conflict")
+    return page
 
 
 def name_unread(
