@@ -3,7 +3,7 @@ import tracemalloc
 from tests.importers.sources import counts, database, json_lines, store_files, task
 from tests.projects import made_up_aws_key
 
-ROWS = 400
+ROWS = 520
 TEXT_BYTES = 25_000
 
 
