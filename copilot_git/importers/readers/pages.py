@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 
 from copilot_git.importers.rows import Source
 from copilot_git.markdown import header
+from copilot_git.markdown.conflicts import UNRESOLVED, conflict_line
 from copilot_git.markdown.encoding import Unreadable
 from copilot_git.markdown.page import Page as Parts
-from copilot_git.markdown.page import conflict_line, split
+from copilot_git.markdown.page import split
 from copilot_git.portability import is_link
 from copilot_git.store import ids
 from copilot_git.store.kinds import is_record_name
@@ -44,7 +45,7 @@ def split_sound(data: bytes | None) -> Parts:
     """Raises Unreadable, also for an unresolved merge: the store would take that for a quote."""
     page = split(data or b"")
     if line := conflict_line(page.text):
-        raise Unreadable(line, "git conflict markers; resolve the merge conflict")
+        raise Unreadable(line, UNRESOLVED)
     return page
 
 
