@@ -152,7 +152,10 @@ def _restore_lost(app: App, reference: str | None, dry_run: bool) -> None:
         rows = [(each.id, each.kind, each.title or each.path) for each in files]
         output.table(("ID", "Kind", "Title"), rows, "Nothing is lost.")
         if files:
-            output.line("Nothing was written." if dry_run else "Restored; `tc commit` keeps them.")
+            # Only a personal memory has an absolute path, and no commit holds one.
+            is_personal = Path(files[0].path).is_absolute()
+            done = "Restored." if is_personal else "Restored; `tc commit` keeps them."
+            output.line("Nothing was written." if dry_run else done)
 
     if store_is_lost(Path()):
         if dry_run:
