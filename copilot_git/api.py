@@ -13,6 +13,7 @@ from copilot_git.initiatives import initiatives, sessions
 from copilot_git.memory import memories
 from copilot_git.memory.search import search_records
 from copilot_git.memory.sharing import share_memory
+from copilot_git.recall.recall import recall
 from copilot_git.reflect import completion
 from copilot_git.store.commit import Commit, commit
 from copilot_git.store.store import Store
@@ -100,4 +101,5 @@ class Project:
     list_memories = _method(memories.list_memories)
     share_memory = _method(share_memory)
     search = _method(search_records)
+    recall = _method(recall)
     commit = _method(_commit)

@@ -1,4 +1,4 @@
-"""The real embedding model, fetched once into a git-ignored folder that outlives the run."""
+"""The real models, fetched once into a git-ignored folder that outlives the run."""
 
 import os
 import shutil
@@ -9,7 +9,13 @@ from pathlib import Path
 import pytest
 from filelock import FileLock
 
-from copilot_git.search.model import DEFAULT_MODEL, cache_folder, find_model
+from copilot_git.search.model import (
+    DEFAULT_ENCODER,
+    DEFAULT_MODEL,
+    cache_folder,
+    find_encoder,
+    find_model,
+)
 from tests.homes import home_variables
 
 ROOT = Path(__file__).parents[1]
@@ -19,9 +25,10 @@ UNREACHABLE = 75
 FETCH = f"""
 import shutil, sys
 from copilot_git.search.hub import HubUnreachable
-from copilot_git.search.download import fetch_model
+from copilot_git.search.download import fetch_encoder, fetch_model
 try:
-    shutil.move(fetch_model().path, sys.argv[1])
+    fetched = fetch_encoder(sys.argv[2]) if sys.argv[2:] else fetch_model()
+    shutil.move(fetched.path, sys.argv[1])
 except HubUnreachable as error:
     print(error, file=sys.stderr)
     sys.exit({UNREACHABLE})
@@ -48,10 +55,28 @@ def model_installed(home, model):
     return find_model()
 
 
-def _fetch(folder, home):
+@pytest.fixture(scope="session")
+def encoder(tmp_path_factory):
+    folder = MODELS / "encoder"
+    MODELS.mkdir(exist_ok=True)
+    with FileLock(MODELS / "lock"):
+        if not find_encoder(str(folder)):
+            shutil.rmtree(folder, ignore_errors=True)
+            _fetch(folder, tmp_path_factory.mktemp("fetch"), DEFAULT_ENCODER)
+    return find_encoder(str(folder))
+
+
+@pytest.fixture
+def encoder_installed(model_installed, encoder):
+    """Both models, as `tc init` leaves them."""
+    shutil.copytree(encoder.path, cache_folder(DEFAULT_ENCODER))
+    return find_encoder(DEFAULT_ENCODER)
+
+
+def _fetch(folder, home, *encoder):
     homes = home_variables(home) | {"XDG_CACHE_HOME": str(home)}
     result = subprocess.run(
-        [sys.executable, "-c", FETCH, str(folder)],
+        [sys.executable, "-c", FETCH, str(folder), *encoder],
         env={**os.environ, **homes, "HF_HOME": str(MODELS / "hub")},
         cwd=ROOT,
         capture_output=True,

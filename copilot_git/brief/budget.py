@@ -67,7 +67,7 @@ class Section(Generic[_Entry]):
         return min(len(self.entries), 1) if self.heading else len(self.entries)
 
     def line_at(self, place: int) -> Line:
-        return Line(*map(_inert, self.line(self.entries[place])))
+        return Line(*map(inert, self.line(self.entries[place])))
 
 
 Sections = list[Section[Any]]
@@ -187,7 +187,7 @@ def _count(section: Section[Any]) -> str:
     return f"{section.omitted} {noun}"
 
 
-def _inert(text: str) -> str:
+def inert(text: str) -> str:
     """One line that cannot drive a terminal, nor pass for the end of the recalled text."""
     line = printable(" ".join(text.split()))
     return re.sub(_TAG, "&lt;", line) if re.search("[<＜﹤]", line) else line

@@ -21,6 +21,7 @@ COMMANDS = {
         "task": ("tasks", "Create, find, claim and complete tasks"),
         "memory": ("memories", "Remember decisions, lessons and context"),
         "search": ("search", "Search every kind of record"),
+        "recall": ("recall", "Show what an agent would be told about a prompt or a file"),
         "resume": ("resume", "Show where work stands, paused work first"),
         "commit": ("store", "Commit .copilot/ and nothing else"),
     },

@@ -14,6 +14,7 @@ from copilot_git.git.repository import Repository
 from copilot_git.install.project_setup import set_up_project
 from copilot_git.search.model_status import ModelStatus, fetch_chosen_model, model_status
 from copilot_git.store.kinds import STORE_FOLDER
+from copilot_git.store.store import Store
 
 
 @command(examples="tc init\ntc init --path ../shop --no-model")
@@ -34,6 +35,7 @@ def init(app: App, path: Path, no_model: bool, no_hooks: bool) -> None:
         text += f"\nThe guard runs in {', '.join(setup.hooks.active)}"
     if not no_model and (model := fetch_or_warn(app)):
         text += f"\n{model}"
+    build_indexes(app, setup.repository.root)
     found, advice = _survey(setup.repository)
     app.show({"status": "initialized", "path": str(folder), **found}, lambda _: text + advice)
 
@@ -88,7 +90,7 @@ def model() -> None:
 @model.command(examples="tc model fetch")
 def fetch(app: App) -> None:
     """Download the model into your cache, unless it is there."""
-    app.show(fetch_chosen_model(app.progress), _render)
+    app.show(fetch_chosen_model(app.progress, output.warn), _render)
 
 
 @model.command(examples="tc model status --json")
@@ -100,10 +102,23 @@ def status(app: App) -> None:
 def fetch_or_warn(app: App) -> ModelStatus | None:
     """For `tc init`, whose store works without a model."""
     try:
-        return fetch_chosen_model(app.progress)
+        return fetch_chosen_model(app.progress, output.warn)
     except CopilotError as error:
         output.warn(str(error))
         return None
+
+
+def build_indexes(app: App, root: Path) -> None:
+    """So that recall works from the first prompt, and the first search is as quick as any."""
+    from copilot_git.recall.update import update
+    from copilot_git.search.records import update_index
+
+    try:
+        with Store.open(root, progress=app.progress) as store:
+            update(store)
+            update_index(store)
+    except CopilotError as error:
+        output.warn(str(error))
 
 
 def _render(shown: ModelStatus) -> None:

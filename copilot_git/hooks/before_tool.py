@@ -10,6 +10,7 @@ from copilot_git.errors import CopilotError, Invalid
 from copilot_git.git import repository as repositories
 from copilot_git.guard import Guard, Report
 from copilot_git.hosts.events import Answer, Event
+from copilot_git.hosts.tools import may_show_a_file
 from copilot_git.store import secrets
 
 _REMEDY = "Do it another way. If it is really needed, ask the user; do not allow it yourself."
@@ -18,9 +19,10 @@ _QUESTION = "copilot-git: this call weakens the guard, so it needs the user's co
 
 def answer(event: Event) -> Answer:
     verdict = _guarded(event, event.tool_call) if event.tool_call else Answer()
-    if verdict.denial or not (event.skill and event.is_heard):
+    if verdict.denial or not event.is_heard:
         return verdict
-    return verdict._replace(context=f"{verdict.context}\n{_learned(event)}".strip())
+    added = [_learned(event) if event.skill else "", _recalled(event)]
+    return verdict._replace(context="\n".join(filter(None, [verdict.context, *added])))
 
 
 def _learned(event: Event) -> str:
@@ -30,6 +32,17 @@ def _learned(event: Event) -> str:
     with contextlib.suppress(CopilotError):
         if place := find_place(event.cwd):
             return skill_context(place, event.skill)
+    return ""
+
+
+def _recalled(event: Event) -> str:
+    call = event.tool_call
+    if not call or not (call.reads or call.edits or may_show_a_file(call.command)):
+        return ""
+    from copilot_git.hooks.recall import on_files
+
+    with contextlib.suppress(CopilotError, OSError):
+        return on_files(event, call)
     return ""
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from copilot_git.git import repository as repositories
 from copilot_git.git.repository import Repository
 from copilot_git.store import places
-from copilot_git.store.kinds import PATTERN
+from copilot_git.store.kinds import MEMORY, PATTERN
 from copilot_git.store.settings import CONFIG_PATH, store_holder, team_settings
 from copilot_git.store.sources import WorkTree
 
@@ -28,6 +28,13 @@ class Place:
     @property
     def has_patterns(self) -> bool:
         return (self.repository.root / PATTERN.path).is_dir()
+
+    @property
+    def has_notes(self) -> bool:
+        """Whether any scope may hold a memory or a pattern."""
+        scopes = (places.TEAM, places.PRIVATE, places.GLOBAL)
+        folders = (places.records_root(self.repository, each) / MEMORY.path for each in scopes)
+        return self.has_patterns or any(each.is_dir() for each in folders)
 
     def open_store(self, warn: Callable[[str], None] = lambda _: None) -> "Store":
         """One that raises Busy rather than wait for a long write or a rebuild."""

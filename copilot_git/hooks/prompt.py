@@ -1,4 +1,4 @@
-"""Answers a prompt: magic keywords, corrections and matching skills.
+"""Answers a prompt: magic keywords, corrections, recall and matching skills.
 
 Most prompts need none of them, so each loads its code only once it has something to do.
 """
@@ -8,6 +8,7 @@ from collections.abc import Callable
 
 from copilot_git.errors import CopilotError
 from copilot_git.hooks.place import Place, find_place
+from copilot_git.hooks.recall import on_prompt
 from copilot_git.hooks.streams import say
 from copilot_git.hosts.events import Answer, Event
 from copilot_git.protocol.routing.keywords import parse_keywords
@@ -33,9 +34,14 @@ def answer(event: Event) -> Answer | None:
     if command := _COMMAND.match(event.text):
         from copilot_git.hooks.learned import skill_context
 
-        return Answer(context=skill_context(place, command[1])) if event.is_heard else None
+        if not event.is_heard:
+            return None
+        request = event._replace(text=event.text[command.end() :])
+        advice = [skill_context(place, command[1]), _attempt(on_prompt, place, request)]
+        return Answer(context="\n".join(filter(None, advice)))
     notice = _attempt(_capture, place, event)
-    advice = [_attempt(step, place, event) for step in (_routing, _skills) if event.is_heard]
+    steps = (_routing, on_prompt, _skills) if event.is_heard else ()
+    advice = [_attempt(step, place, event) for step in steps]
     return Answer(context="\n".join(filter(None, advice)), notice=notice)
 
 
@@ -67,14 +73,12 @@ def _routing(_: Place, event: Event) -> str:
     keywords = parse_keywords(event.text)
     if not (keywords.action or (keywords.modifier and keywords.message)):
         return ""
-
     return _routing_advice(event.text)
 
 
 def _skills(place: Place, event: Event) -> str:
     if not dynamic_loading(place):
         return ""
-
     return _skill_advice(place, event.text)
 
 

@@ -123,6 +123,8 @@ class ClaudeCode(Host):
             text=text(payload, "prompt", "custom_instructions"),
             trigger=text(payload, "source", "trigger"),
             agent=text(payload, "agent_type"),
+            subagent=text(payload, "agent_id"),
+            failure="" if payload.get("is_interrupt") else text(payload, "error"),
         )
         return with_tool(event, text(payload, "tool_name"), payload.get("tool_input"))
 

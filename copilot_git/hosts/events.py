@@ -13,6 +13,7 @@ class Event(NamedTuple):
     `text` is the prompt, or what the user asked a compaction to keep. `trigger` is what began
     the session or the compaction. `skill` and `agent` are about to be used. `is_heard` is False
     where the host drops context, and `hears_prompts` where it drops what we say to a prompt.
+    `subagent` is the id of the subagent that it is in, and `failure` a failed tool's output.
     """
 
     name: str
@@ -26,6 +27,13 @@ class Event(NamedTuple):
     agent: str = ""
     is_heard: bool = True
     hears_prompts: bool = True
+    subagent: str = ""
+    failure: str = ""
+
+    @property
+    def conversation(self) -> str:
+        """A subagent hears nothing that its parent was told. Empty if the host names none."""
+        return f"{self.session} {self.subagent}".strip()
 
 
 class Answer(NamedTuple):

@@ -25,6 +25,9 @@ _SQL = ("sql", "statement", "sql_query")
 _RUNS_QUERIES = r"sql|postgres|maria|database|supabase|neon|snowflake|migration|(?<![a-z])(db|pg)"
 _RUNS_COMMANDS = r"exec|command|shell|terminal|bash|process|ssh|run"
 
+# The programs with which an agent reads or edits a file from its shell.
+FILE_PROGRAMS = r"(?i:cat|bat|head|tail|sed|awk|nl|less|more|tac|e?grep|rg|tee|Get-Content|gc|type)"
+
 _CONTENT = ("content", "contents", "file_text")
 _OLD = ("old_string", "old_str")
 _NEW = ("new_string", "new_source", "new_str", "insert_text")
@@ -39,6 +42,11 @@ def with_tool(event: Event, tool: str, arguments: object) -> Event:
     call = _tool_call(tool, given)
     skill = text(given, "skill") if tool == "skill" else _skill_read(call)
     return event._replace(tool_call=call, skill=skill)
+
+
+def may_show_a_file(command: str) -> bool:
+    """Quick, and false for `make test | tail -20`, whose arguments are options and numbers."""
+    return re.search(rf"\b{FILE_PROGRAMS}(?: +(?:-\w+|\d+))*+ +[^\s|&;>]", command) is not None
 
 
 def _fields(arguments: object) -> Mapping[str, Any]:

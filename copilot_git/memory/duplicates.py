@@ -1,17 +1,16 @@
 """Finds the memories that repeat a text, or nearly do. Only a doubtful pair needs the model."""
 
 import hashlib
-import json
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from copilot_git.errors import Conflict
-from copilot_git.files import read_checked, write_checked
 from copilot_git.memory.view import content_of
 from copilot_git.search.model import Model
 from copilot_git.search.records import model_in_use
+from copilot_git.store.derived import derived
 from copilot_git.store.kinds import MEMORY
 from copilot_git.store.record import Record
 from copilot_git.store.store import Store
@@ -111,16 +110,8 @@ class Duplicates:
     @cached_property
     def _profiles(self) -> dict[str, Profile]:
         """By path. They are cached, since reading every memory would slow each write."""
-        file = self._store.cache_folder / _CACHE_FILE
-        cached = json.loads(read_checked(file) or "{}")
-        digests = self._store.records.digests(MEMORY)
-        current = {
-            digest: cached.get(digest) or Profile.of(content_of(self._record(path)))
-            for path, digest in digests.items()
-        }
-        if current.keys() != cached.keys():
-            write_checked(file, json.dumps(current).encode())
-        return {path: Profile(*current[digest]) for path, digest in digests.items()}
+        found = derived(self._store, _CACHE_FILE, [MEMORY], lambda r: Profile.of(content_of(r)))
+        return {path: Profile(*profile) for path, profile in found.items()}
 
 
 def _distinct_terms(text: str) -> list[str]:

@@ -102,6 +102,11 @@ def is_blob(data: bytes | None, blob: str) -> bool:
     return any(_blob_id(form, len(blob)) == blob for form in forms)
 
 
+def blob_ids_of(data: bytes) -> list[str]:
+    """The ids that git may have given this content, under either of its hash functions."""
+    return [_blob_id(data.replace(b"\r\n", b"\n"), length) for length in (_SHA1_LENGTH, 64)]
+
+
 def _blob_id(data: bytes, length: int) -> str:
     import hashlib
 

@@ -2,6 +2,8 @@
 
 import json
 import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,11 +13,15 @@ from copilot_git.errors import CopilotError, Invalid, NotFound
 from copilot_git.progress import Progress
 from copilot_git.search.model import (
     DEFAULT_MODEL,
+    ENCODER_GRAPH,
     ORIGIN,
     TENSORS,
     TOKENIZER,
+    EncoderFiles,
     Model,
     cache_folder,
+    encoder_fingerprint,
+    find_encoder,
     find_model,
     named_folder,
     read_model,
@@ -29,24 +35,60 @@ def fetch_model(name: str | None = None, progress: Progress | None = None) -> Mo
     return find_model(name) or _install(name or DEFAULT_MODEL, progress)
 
 
+def fetch_encoder(name: str, progress: Progress | None = None) -> EncoderFiles:
+    """Like `find_encoder`, but one that is missing, or will not load, is downloaded."""
+    from copilot_git.search.encoder import loads
+
+    target = cache_folder(name)
+    if (found := find_encoder(name)) and loads(found):
+        return found
+    if folder := named_folder(name):
+        raise NotFound(
+            f"{folder} is not a folder with a usable {ENCODER_GRAPH} and {TOKENIZER}. "
+            "In your settings, name such a folder or a hub model as the encoder."
+        )
+    from copilot_git.search import hub
+
+    with _draft_of(target) as draft:
+        files = hub.download(name, progress, ENCODER_GRAPH)
+        for file in (ENCODER_GRAPH, TOKENIZER):
+            (draft / file).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(files / file, draft / file)
+        made = EncoderFiles(name, draft, encoder_fingerprint(draft))
+        if not loads(made):
+            raise Invalid(
+                f"Cannot run {name} as a sentence encoder. Name another in your settings."
+            )
+        (draft / ORIGIN).write_text(made.fingerprint, encoding="utf-8")
+    return replace(made, path=target)
+
+
 def _install(name: str, progress: Progress | None) -> Model:
     target = cache_folder(name)
+    with _draft_of(target) as draft:
+        if model := find_model(name):
+            return model
+        files, given = _obtain(name, progress)
+        model = _prepare(files, given, draft)
+        if given != name:
+            model = replace(model, source=f"{model.source}, as the hub refused {name}")
+        origin = {"name": model.name, "source": model.source, "fingerprint": model.fingerprint}
+        (draft / ORIGIN).write_text(json.dumps(origin), encoding="utf-8")
+    return replace(model, path=target)
+
+
+@contextmanager
+def _draft_of(target: Path) -> Iterator[Path]:
+    """A place for a folder that replaces `target` once it is complete, if it is made at all."""
     draft = target.with_suffix(".draft")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(target.with_suffix(".lock")):
-            if model := find_model(name):
-                return model
-            files, given = _obtain(name, progress)
             shutil.rmtree(draft, ignore_errors=True)
-            model = _prepare(files, given, draft)
-            if given != name:
-                model = replace(model, source=f"{model.source}, as the hub refused {name}")
-            origin = {"name": model.name, "source": model.source, "fingerprint": model.fingerprint}
-            (draft / ORIGIN).write_text(json.dumps(origin), encoding="utf-8")
-            shutil.rmtree(target, ignore_errors=True)
-            draft.rename(target)
-            return replace(model, path=target)
+            yield draft
+            if draft.exists():
+                shutil.rmtree(target, ignore_errors=True)
+                draft.rename(target)
     except OSError as error:
         raise CopilotError(
             f"Cannot save the model in {target.parent}: {error}. "

@@ -23,29 +23,29 @@ class HubUnreachable(CopilotError):
     """The hub did not answer, or a download broke off."""
 
 
-def download(name: str, progress: Progress | None) -> Path:
-    """The folder in the hub's own cache that holds the model's tensors and tokenizer."""
+def download(name: str, progress: Progress | None, weights: str = TENSORS) -> Path:
+    """The folder in the hub's own cache that holds the model's weights and tokenizer."""
     try:
         # A download retries for half a minute; this asks once, so that offline fails at once.
-        get_hf_file_metadata(hf_hub_url(name, TENSORS), timeout=_TIMEOUT_SECONDS)
-        hf_hub_download(name, TOKENIZER, tqdm_class=_progress_bar(name, None))
-        return Path(hf_hub_download(name, TENSORS, tqdm_class=_progress_bar(name, progress))).parent
+        get_hf_file_metadata(hf_hub_url(name, weights), timeout=_TIMEOUT_SECONDS)
+        hf_hub_download(name, weights, tqdm_class=_progress_bar(name, progress))
+        return Path(hf_hub_download(name, TOKENIZER, tqdm_class=_progress_bar(name, None))).parent
     # The errors' classes belong to whichever HTTP library this version of the hub uses.
     except Exception as error:
-        raise _explain(name, error) from error
+        raise _explain(name, weights, error) from error
 
 
-def _explain(name: str, error: Exception) -> CopilotError:
+def _explain(name: str, weights: str, error: Exception) -> CopilotError:
     status = error.response.status_code if isinstance(error, HfHubHTTPError) else None
     if status in (401, 403, 404):
         return HubRefused(
             f"The model hub refused {name} (HTTP {status}). Check that the model exists and has "
-            f"{TENSORS} and {TOKENIZER}, or name another model or a folder in your settings."
+            f"{weights} and {TOKENIZER}, or name another model or a folder in your settings."
         )
     cause = f"HTTP {status}" if status else str(error).partition("\n")[0] or type(error).__name__
     return HubUnreachable(
         f"Cannot download {name} ({cause}). Run `tc model fetch` when you are online, or name a "
-        "model's folder in your settings. Until then, search uses keywords alone."
+        "model's folder in your settings. Until then, search goes on without it."
     )
 
 

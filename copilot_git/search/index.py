@@ -15,7 +15,7 @@ from copilot_git.search.ranking import Evidence, Filters
 from copilot_git.search.segments import BODY, EXACT, TITLE, Segment
 from copilot_git.search.storage import Damaged, Manifest, Storage
 from copilot_git.search.update import update
-from copilot_git.store.patience import Patience
+from copilot_git.store.patience import Busy, Patience
 from copilot_git.text.terms import exact_query_terms, query_terms, query_words
 
 if TYPE_CHECKING:
@@ -34,6 +34,8 @@ class Index:
     """Keyword search, fused with vector search when there is a model.
 
     The folder is disposable, and must not be one that a checkout can fill: Whoosh unpickles it.
+    A new index starts from a copy of the one in `seed`. With `may_lag`, an update that would
+    exceed the patience is left out: a search answers from what is there, and sets `is_behind`.
     """
 
     def __init__(
@@ -42,6 +44,9 @@ class Index:
         model: Model | None = None,
         progress: Progress | None = None,
         patience: Patience | None = None,
+        *,
+        seed: Path | None = None,
+        may_lag: bool = False,
     ) -> None:
         self._folder = folder
         self._embedder = _embedder(model) if model else None
@@ -50,10 +55,12 @@ class Index:
         self._patience = patience or Patience(seconds=-1)
         # Separate folders, so that calls with and without a model do not rebuild each other's
         # index.
-        self._storage = Storage(
-            folder / ("fused" if model else "keywords"),
-            f"{_FORMAT} {model.fingerprint if model else ''}",
-        )
+        name = "fused" if model else "keywords"
+        signature = f"{_FORMAT} {model.fingerprint if model else ''}"
+        self._storage = Storage(folder / name, signature)
+        self._seed = Storage(seed / name, signature) if seed else None
+        self._may_lag = may_lag
+        self.is_behind = False
 
     def search(
         self,
@@ -65,12 +72,14 @@ class Index:
         exclude: Collection[str] = (),
         kinds: Sequence[str] = (),
         beside: Mapping[str, tuple["Index", Corpus]] | None = None,
+        closeness: Callable[[], Mapping[str, float]] | None = None,
     ) -> list[Hit]:
         """The best matches first, with one label of each `require` group and none of `exclude`.
 
         With `kinds`, labels that divide the documents, a large kind does not drown a small one.
         The indexes `beside` this one are scored with it as one collection, since a word is rare or
         common only among many documents. Their keys come back with their name in front.
+        `closeness` gives the sentence encoder's cosines, and is not called after a strong match.
         """
         embedder = self._embedder
         probe = embedder.probe_query(query_words(query)) if embedder else None
@@ -84,11 +93,18 @@ class Index:
         evidence = self._evidence(corpus, terms, probe, Filters(require, exclude, kinds), others)
         if not evidence.keys:
             return []
-        scores = ranking.keyword_scores(evidence)
-        if not (embedder and probe):
-            return ranking.best_hits(evidence, scores, None, limit)
-        scores = ranking.fused_scores(evidence, embedder, probe, scores)
-        return ranking.best_hits(evidence, scores, evidence.cosines()[1], limit)
+        scores = keywords = ranking.keyword_scores(evidence)
+        cosines = None
+        if embedder and probe:
+            scores = ranking.fused_scores(evidence, embedder, probe, keywords)
+            cosines = evidence.cosines()[1]
+        if closeness and not ranking.has_strong_match(evidence, keywords):
+            scores = ranking.with_closeness(evidence, scores, closeness())
+        return ranking.best_hits(evidence, scores, cosines, limit)
+
+    def update(self, corpus: Corpus) -> None:
+        """What the next search would otherwise do first."""
+        self._read(corpus, lambda _: None)
 
     def evidence(self, corpus: Corpus, query: str) -> Evidence:
         """The counts and cosines of a query, for a caller that does its own ranking."""
@@ -124,11 +140,20 @@ class Index:
         for _ in range(_ATTEMPTS):
             try:
                 with self._storage.lock(self._patience.seconds):
+                    if self._seed and not manifest.files:
+                        self._storage.copy_from(self._seed)
                     return read(
                         update(
                             self._storage, corpus, self._embedder, self._progress, self._patience
                         )
                     )
+            except Busy:
+                if not self._may_lag:
+                    raise
+                self.is_behind = True
+                with suppress(Damaged):
+                    return read(self._storage.read_manifest())
+                return read(Manifest())
             except (Damaged, OSError) as error:
                 failure = error
         raise CopilotError(

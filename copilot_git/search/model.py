@@ -1,4 +1,4 @@
-"""Find a model2vec model on this machine. Nothing here imports numpy or uses the network."""
+"""Find the models on this machine. Nothing here imports numpy or uses the network."""
 
 import json
 import re
@@ -9,6 +9,8 @@ from pathlib import Path
 from copilot_git.user_folders import user_folder
 
 DEFAULT_MODEL = "minishlab/potion-base-8M"
+DEFAULT_ENCODER = "Xenova/all-MiniLM-L6-v2"
+ENCODER_GRAPH = "onnx/model_quantized.onnx"
 TENSORS, TOKENIZER, ORIGIN = "model.safetensors", "tokenizer.json", "origin.json"
 # As model2vec and as sentence-transformers name a static model's matrix.
 STATIC_MATRICES = ("embeddings", "embedding.weight")
@@ -22,6 +24,15 @@ class Model:
     path: Path
     dimensions: int
     source: str
+    fingerprint: str
+
+
+@dataclass(frozen=True)
+class EncoderFiles:
+    """A sentence encoder: a BERT model as an ONNX graph, with its tokenizer."""
+
+    name: str
+    path: Path
     fingerprint: str
 
 
@@ -48,6 +59,22 @@ def find_model(name: str | None = None) -> Model | None:
         return model if model and model.fingerprint == origin["fingerprint"] else None
     except (OSError, ValueError, LookupError, TypeError):
         return None
+
+
+def find_encoder(name: str) -> EncoderFiles | None:
+    """The encoder with this hub id or folder; None if it is absent or has been cut short."""
+    folder = named_folder(name) or cache_folder(name)
+    try:
+        found = EncoderFiles(name, folder, encoder_fingerprint(folder))
+        is_whole = named_folder(name) or (folder / ORIGIN).read_text("utf-8") == found.fingerprint
+    except (OSError, ValueError):
+        return None
+    return found if is_whole else None
+
+
+def encoder_fingerprint(folder: Path) -> str:
+    """Sizes, since reading the graph for a checksum would slow every prompt."""
+    return " ".join(str((folder / file).stat().st_size) for file in (ENCODER_GRAPH, TOKENIZER))
 
 
 def named_folder(name: str) -> Path | None:

@@ -23,6 +23,11 @@ _KEYWORD_WEIGHT, _KEYWORD_POWER = 0.5, 1.5
 _SMALL_KIND_WEIGHT = 5
 _ALIGNED = 100
 _RUNNER_UP = 0.6
+# A keyword score of about 1 means that a document holds every term of the query.
+_STRONG_MATCH = 0.75
+# The sentence encoder's cosine counts from where unrelated texts end, and alone makes a match
+# only well above that.
+_UNRELATED, _CLOSE, _CLOSENESS_WEIGHT = 0.15, 0.33, 2.0
 
 
 @dataclass(frozen=True)
@@ -167,6 +172,17 @@ def fused_scores(
         # Once something matches, so does a document under the cut-off that scores nearly as well.
         matches |= scores >= _RUNNER_UP * scores.max()
     return np.where(matches, scores + head_starts, 0)
+
+
+def has_strong_match(evidence: Evidence, keywords: Array) -> bool:
+    return bool((evidence.passes() * keywords).max() >= _STRONG_MATCH)
+
+
+def with_closeness(evidence: Evidence, scores: Array, closeness: Mapping[str, float]) -> Array:
+    """Adds the sentence encoder's opinion of the documents that it has read."""
+    cosines = np.array([closeness.get(key, 0) for key in evidence.keys])
+    bonus = _CLOSENESS_WEIGHT * np.maximum(cosines - _UNRELATED, 0)
+    return np.where((scores > 0) | (cosines >= _CLOSE), scores + bonus, 0)
 
 
 def _cutoffs(evidence: Evidence, embedder: "Embedder") -> Array:

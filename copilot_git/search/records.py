@@ -4,17 +4,34 @@ import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from copilot_git.errors import Invalid
 from copilot_git.search.documents import Document
-from copilot_git.search.model import DEFAULT_MODEL, Model, find_model
+from copilot_git.search.model import (
+    DEFAULT_ENCODER,
+    DEFAULT_MODEL,
+    Model,
+    find_encoder,
+    find_model,
+    named_folder,
+)
 from copilot_git.store import ids
 from copilot_git.store.archive import Archive
 from copilot_git.store.fields import fold
-from copilot_git.store.kinds import CHECKPOINT, EVENT, KINDS, SESSION, STORE_FOLDER, Kind, kind_of
+from copilot_git.store.kinds import (
+    CHECKPOINT,
+    EVENT,
+    KINDS,
+    MEMORY,
+    PATTERN,
+    SESSION,
+    STORE_FOLDER,
+    Kind,
+    kind_of,
+)
 from copilot_git.store.places import TEAM
 from copilot_git.store.record import Record
 from copilot_git.store.settings import user_settings
@@ -22,6 +39,7 @@ from copilot_git.store.store import Store
 from copilot_git.store.successors import superseded
 
 if TYPE_CHECKING:
+    from copilot_git.search.encoder import Encoder
     from copilot_git.search.index import Index
 
 # Fields whose words are searched, beside the title and the body.
@@ -64,7 +82,7 @@ class RecordCorpus:
     def load(self, keys: Sequence[str], /) -> Iterator[Document]:
         for path in keys:
             if record := self.record(path):
-                yield _document(record, self._withheld.get(path))
+                yield document_of(record, self._withheld.get(path))
 
     def record(self, path: str) -> Record | None:
         kind = kind_of(path)
@@ -103,6 +121,7 @@ def search(
     exclude = [_SUPERSEDED] if include_archived else [_SUPERSEDED, _ARCHIVED]
     # A key is a path, which starts with the store's folder; a personal one has its scope in front.
     stores = {"": store} | {each.scope: each for each in personal}
+    encoded = not kinds or {MEMORY, PATTERN}.intersection(map(_named_kind, kinds))
     hits = record_index(store).search(
         RecordCorpus(store),
         query,
@@ -112,6 +131,7 @@ def search(
         exclude=exclude,
         kinds=_KINDS,
         beside={each.scope: (record_index(each), RecordCorpus(each)) for each in personal},
+        closeness=partial(_closeness, stores, query) if encoded else None,
     )
     scored = {hit.key: hit.score for hit in hits}
     for name, each in stores.items():
@@ -147,6 +167,54 @@ def record_index(store: Store) -> "Index":
     model = model_in_use(store)
     _say_once_if_keywords_only(store.in_scope(TEAM), model)
     return Index(store.cache_folder / "search", model, store.progress)
+    _say_once_if_keywords_only(store, model)
+    seed = store.seed_folder and store.seed_folder / "search"
+    return Index(store.cache_folder / "search", model, store.progress, seed=seed)
+
+
+def update_index(store: Store) -> None:
+    if any(store.records.digests(kind) for kind in KINDS.values()):
+        record_index(store).update(RecordCorpus(store))
+
+
+def encoder_in_use(store: Store) -> "Encoder | None":
+    name = chosen_encoder(store.cache_folder)
+    files = find_encoder(name) if name else None
+    if files is None:
+        return None
+    from copilot_git.search.encoder import Encoder
+
+    return Encoder(files)
+
+
+def chosen_encoder(cache_folder: Path | None = None) -> str | None:
+    """None if the user turned it off, or keeps the model in a folder and so may be offline."""
+    name = user_settings(cache_folder).text("encoder")
+    if not name:
+        return None if named_folder(chosen_model(cache_folder)) else DEFAULT_ENCODER
+    return None if name.casefold() in ("off", "false", "no", "none") else name
+
+
+def _closeness(stores: Mapping[str, Store], query: str) -> dict[str, float]:
+    """The sentence encoder's cosine of the query with each memory and pattern."""
+    team = stores[""]
+    has_any = len(stores) > 1 or any(next(team.records.select(k), None) for k in (MEMORY, PATTERN))
+    encoder = encoder_in_use(team) if has_any else None
+    if not encoder or not encoder.understands(query):
+        return {}
+    from copilot_git.search.encoder import Unusable
+    from copilot_git.search.vectors import record_vectors
+
+    cosines: dict[str, float] = {}
+    try:
+        vector = encoder.encode(query)
+        for name, store in stores.items():
+            vectors = record_vectors(store, encoder)
+            vectors.add()
+            cosines |= {name + path: each for path, each in vectors.cosines(vector).items()}
+    except Unusable as error:
+        team.warn(str(error))
+    return cosines
 
 
 def model_in_use(store: Store) -> Model | None:
@@ -206,7 +274,7 @@ def _text(record: Record) -> str:
     return "\n\n".join([record.body, *(_BLOB.sub("", each) for each in words)]).strip()
 
 
-def _document(record: Record, withheld: str | None) -> Document:
+def document_of(record: Record, withheld: str | None) -> Document:
     # These titles are ours, not the writer's, and would match every query about them.
     title = "" if record.kind in (EVENT, CHECKPOINT) else record.title
     labels = (*_labels(record), withheld) if withheld else _labels(record)

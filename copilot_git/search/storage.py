@@ -76,6 +76,16 @@ class Storage:
         path.write_bytes(data)
         return SegmentFile(path.name, zlib.crc32(data), documents, weight)
 
+    def copy_from(self, other: "Storage") -> None:
+        """Fills an empty index. The next update drops what does not belong. Hold the lock."""
+        if self.read_manifest().files:
+            return
+        files = other.read_manifest().files
+        for file in files:
+            with suppress(OSError):
+                shutil.copyfile(other._folder / file.name, self._folder / file.name)
+        self.write_manifest(Manifest(None, files))
+
     def remove_unlisted(self) -> None:
         """Delete merged segments and whatever a killed update left. Hold the lock."""
         keep = {_MANIFEST, _LOCK, *(file.name for file in self.read_manifest().files)}

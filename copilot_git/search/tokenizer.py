@@ -43,6 +43,10 @@ class WordTokenizer:
         pieces = self.tokenize(words)
         return [token for word in words if word in self._known for token in pieces[word]]
 
+    def special(self, token: str) -> int:
+        """The id of one of BERT's own tokens, such as `[CLS]`."""
+        return int(self._wordpiece["vocab"][token])
+
     def _is_known(self, text: str, ids: list[int]) -> bool:
         if is_unspaced(text):
             return 0 < len(ids) < len(self._ids(" ".join(text)))
@@ -54,7 +58,7 @@ class WordTokenizer:
     def _ids(self, text: str) -> list[int]:
         try:
             if text.isascii() and self._wordpiece:
-                return [token for word in text.split() for token in self._longest_pieces(word)]
+                return [token for word in text.split() for token in self.longest_pieces(word)]
             return list(self._library.tokenize(text)[0].tolist())
         except (OSError, ValueError, LookupError, TypeError) as error:
             raise Invalid(
@@ -62,7 +66,7 @@ class WordTokenizer:
                 "Restore the file, or name another model in your settings."
             ) from error
 
-    def _longest_pieces(self, word: str) -> list[int]:
+    def longest_pieces(self, word: str) -> list[int]:
         """WordPiece for lower-case letters and digits, where BERT's other steps do nothing."""
         model = self._wordpiece
         if len(word) > model["max_input_chars_per_word"]:

@@ -20,7 +20,7 @@ _MERGE_AT = 8
 _LOAD_BATCH = 100
 _PROGRESS_FROM = 200
 # Indexing a document takes about as long as reading this many records.
-_DOCUMENT_COST = 20
+DOCUMENT_COST = 20
 
 
 def update(
@@ -35,7 +35,7 @@ def update(
     stamp = corpus.stamp()
     missing = dict(corpus.versions())
     files = [file for file in storage.read_manifest().files if _retain(storage, file, missing)]
-    patience.spend(_DOCUMENT_COST * len(missing))
+    patience.spend(DOCUMENT_COST * len(missing))
     for file in _write(storage, _entries(corpus, missing, embedder, progress)):
         files.append(file)
         # Save progress, so that a rebuild that is killed can resume.

@@ -6,6 +6,7 @@ import sqlite3
 from collections.abc import Iterator
 from pathlib import Path
 
+from copilot_git.files import write_temporary
 from copilot_git.store.patience import Patience
 
 # Every write ends by setting the file's mtime to this. Any other mtime means that a writer was
@@ -100,3 +101,19 @@ class Database:
         if self._connection:
             self._connection.close()
             self._connection = None
+
+
+def copy_database(source: Path, target: Path) -> None:
+    """Makes `target` a copy of `source`, unless that is being written or `target` is there."""
+    with contextlib.suppress(OSError):
+        before = source.stat()
+        data = source.read_bytes()
+        if before.st_mtime != _SEAL or source.stat().st_ctime_ns != before.st_ctime_ns:
+            return
+        target.parent.mkdir(parents=True, exist_ok=True)
+        temporary = write_temporary(target.parent, data, like=source, durable=False)
+        try:
+            os.utime(temporary, (_SEAL, _SEAL))
+            os.link(temporary, target)
+        finally:
+            temporary.unlink()

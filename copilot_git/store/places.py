@@ -8,6 +8,7 @@ from copilot_git.git.repository import Repository
 from copilot_git.store.permissions import share, shared_access
 from copilot_git.user_folders import APPLICATION, user_folder
 
+CATALOG_FILE = "catalog.sqlite"
 # Who sees a memory: everyone, this clone, or this user in every repository.
 TEAM, PRIVATE, GLOBAL = "team", "private", "global"
 
@@ -46,6 +47,17 @@ def cache_folder(repository: Repository) -> Path:
     if not shared_access(repository.common_dir) and _writable(folder):
         return folder
     return user_folder("cache") / "worktrees" / _name_for(repository.git_dir)
+
+
+def seed_folder(repository: Repository) -> Path | None:
+    """For a linked worktree, the main one's cache, or else that of any other that has one."""
+    if repository.git_dir == repository.common_dir:
+        return None
+    main = repository.common_dir / APPLICATION / "cache"
+    if (main / CATALOG_FILE).is_file():
+        return main
+    catalogs = repository.common_dir.glob(f"worktrees/*/{APPLICATION}/cache/{CATALOG_FILE}")
+    return next((each.parent for each in catalogs if repository.git_dir not in each.parents), None)
 
 
 def user_settings_file() -> Path:

@@ -71,6 +71,14 @@ class Record:
         return self._body
 
     @property
+    def whole_text(self) -> str:
+        """The body, after any title of its own: that may be the subject which it leaves unsaid."""
+        body = self.body.strip()
+        if self.title.rstrip("…") in " ".join(body[:1000].split()):
+            return body
+        return f"{self.title}: {body}" if body else self.title
+
+    @property
     def metadata(self) -> dict[str, Any]:
         """The `metadata` field, parsed. It is empty unless the field holds a JSON object."""
         parsed = json.loads(self.fields.get("metadata") or "{}")

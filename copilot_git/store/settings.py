@@ -30,7 +30,8 @@ SETUP_PATHS = (CONFIG_PATH, f"{STORE_FOLDER}/.gitignore", f"{STORE_FOLDER}/.gita
 
 # Each section of the team's settings, with the attribute that reads it.
 _SECTIONS = {"skills": "dynamic_skill_loading", "claims": "lease_hours", "guard": "guard"}
-_SECTIONS |= {"reflect": "frozen_paths"}
+_SECTIONS |= {"reflect": "frozen_paths", "recall": "_recall_triggers"}
+_RECALL_TRIGGERS = ("on_prompt", "on_file", "on_failure")
 
 
 class BadSettings(Invalid):
@@ -95,6 +96,21 @@ class Settings:
             return fields.flag(self.section("skills").get("dynamic_loading") or "false")
         except ValueError as error:
             raise BadSettings(self.problem("skills", f"skills.dynamic_loading {error}")) from None
+
+    def recalls(self, trigger: str) -> bool:
+        return self._recall_triggers.get(trigger, True)
+
+    @property
+    def _recall_triggers(self) -> dict[str, bool]:
+        triggers = {}
+        for key, value in self.section("recall").items():
+            try:
+                if key not in _RECALL_TRIGGERS:
+                    raise ValueError(f"is not a setting; use {', '.join(_RECALL_TRIGGERS)}")
+                triggers[key] = fields.flag(value or "true")
+            except ValueError as error:
+                raise BadSettings(self.problem("recall", f"recall.{key} {error}")) from None
+        return triggers
 
     @property
     def frozen_paths(self) -> list[str]:

@@ -14,6 +14,7 @@ from copilot_git.git.repository import Repository
 from copilot_git.progress import Progress
 from copilot_git.store import places
 from copilot_git.store.catalog import Catalog
+from copilot_git.store.database import copy_database
 from copilot_git.store.journal import Journal
 from copilot_git.store.local import LocalState
 from copilot_git.store.patience import Patience
@@ -102,6 +103,14 @@ class Store:
         self._opened.close()
 
     @cached_property
+    def seed_folder(self) -> Path | None:
+        """Another worktree's cache, from which this one's can start."""
+        folder = places.seed_folder(self.repository)
+        return folder and folder / self.cache_folder.relative_to(
+            places.cache_folder(self.repository)
+        )
+
+    @cached_property
     def user(self) -> str:
         return self.repository.user()
 
@@ -174,7 +183,9 @@ class Store:
     def _records(
         self, source: Source, cache_folder: Path | None, on_problem: Callable[[Problem], None]
     ) -> Records:
-        file = cache_folder / "catalog.sqlite" if cache_folder else None
+        file = cache_folder / places.CATALOG_FILE if cache_folder else None
+        if file and not file.exists() and self.seed_folder:
+            copy_database(self.seed_folder / file.name, file)
         catalog = Catalog(source, file, self.settings, on_problem, self.progress, self.patience)
         self._opened.callback(source.close)
         self._opened.callback(catalog.close)

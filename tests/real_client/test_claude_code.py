@@ -3,6 +3,7 @@
 from tests.hooks.clones import CONFIG
 from tests.hooks.events import write_pattern
 from tests.projects import CHECKOUT, made_up_aws_key
+from tests.recall.notes import ERROR_LESSON, PERMALINK, note
 
 TEST_RULE = """\
 guard:
@@ -100,3 +101,21 @@ def test_a_skill_and_an_agent_get_their_patterns_when_they_are_used(claude, inst
     assert with_skill.count("Freeze the clock") == before.count("Freeze the clock") + 1
     assert "Test the cart" not in subagent
     assert "Try Safari too" in subagent
+
+
+def test_the_right_lesson_comes_once_after_a_prompt_a_read_and_a_failure(claude, installed):
+    code = installed.write("pay.py", "RATE = 1\n")
+    installed.write("migrate.sh", "echo 'OperationalError: database is locked' >&2; exit 1\n")
+    on_file = "Round an amount only once."
+    note(installed, "links", PERMALINK)
+    note(installed, "round", on_file, "cites: [pay.py]")
+    note(installed, "locked", ERROR_LESSON)
+    installed.commit_all()
+    steps = [("Read", {"file_path": str(code)}), ("Bash", {"command": "sh migrate.sh"})] * 2
+    turn = claude.say(installed, "Change generate_permalink so underscores are kept", *steps)
+    later = claude.say(installed, "yes, go on", after=turn)
+    told = [
+        [request.count(lesson) for lesson in (PERMALINK, on_file, ERROR_LESSON)]
+        for request in (*turn.requests, *later.requests)
+    ]
+    assert told == [[1, 0, 0], [1, 1, 0], *[[1, 1, 1]] * 4]

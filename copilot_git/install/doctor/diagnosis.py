@@ -77,9 +77,11 @@ def _check_model(progress: Progress | None) -> Outcome:
         status = model_status()
     except CopilotError as error:
         return Check("model", "fail", str(error))
-    if status.installed:
+    if status.is_complete:
         return Check("model", "ok", f"search uses {status.name}")
     message = f"{status.wanted} is not installed, so search uses keywords only"
+    if status.installed:
+        message = f"{status.wanted_encoder} is not installed, so recall needs the same words"
     check = Check("model", "warn", message, "run `tc model fetch`")
     return Fixable(check, partial(fetch_chosen_model, progress))
 

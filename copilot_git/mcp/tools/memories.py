@@ -9,6 +9,8 @@ from copilot_git.memory import edits, memories, search
 from copilot_git.memory.memories import memory_health
 from copilot_git.memory.scopes import SCOPE
 from copilot_git.memory.view import Memory, describe_scoped
+from copilot_git.recall.recall import Recalled
+from copilot_git.recall.recall import recall as what_applies
 from copilot_git.reflect.corrections.queue import correction_stats
 from copilot_git.results import to_json
 from copilot_git.store.kinds import MEMORY_TYPE
@@ -59,6 +61,14 @@ def memory_search(
     return search.near_memories(
         store, query, type=type, agent=agent_id, limit=limit, least_similarity=threshold
     )
+
+
+@tool(read_only=True, recalls=True, whole=_WHOLE)
+def recall(
+    store: Store, text: str = "", files: Texts = (), failure: bool = False
+) -> list[Recalled]:
+    """What is known about a request or files; often nothing. failure: text is a command's error."""
+    return what_applies(store, text, files=files, failure=failure)
 
 
 @tool(read_only=True, recalls=True)

@@ -1,0 +1,80 @@
+"""Tells a conversation, once, what is known about its prompt, its files or its failed command.
+
+Most events have nothing to recall, so the store is opened only after some cheap checks.
+"""
+
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from copilot_git.enforce.actions import ToolCall
+from copilot_git.hooks.place import Place, find_place
+from copilot_git.hosts.events import Event
+
+_MOST_FILES = 20
+
+
+def on_prompt(place: Place, event: Event) -> str:
+    if not (place.has_notes and place.settings.recalls("on_prompt")):
+        return ""
+    from copilot_git.recall.evidence import is_worth_a_search
+
+    heading = "These may bear on the prompt:"
+    return _told(place, event, heading, text=event.text) if is_worth_a_search(event.text) else ""
+
+
+def on_failure(place: Place, event: Event) -> str:
+    if not (place.has_notes and place.settings.recalls("on_failure")):
+        return ""
+    return _told(place, event, "These may explain the error:", text=event.failure, failure=True)
+
+
+def on_files(event: Event, call: ToolCall) -> str:
+    files = [Path(os.path.realpath(each)) for each in _files_of(call, event.cwd)]
+    place = find_place(event.cwd) if files else None
+    if not (place and place.has_notes and place.settings.recalls("on_file")):
+        return ""
+    root = place.repository.root
+    inside = [each.relative_to(root).as_posix() for each in files if each.is_relative_to(root)]
+    paths = list(dict.fromkeys(inside))[:_MOST_FILES]
+    return _told(place, event, f"About {', '.join(paths[:3])}:", paths=paths) if paths else ""
+
+
+def _files_of(call: ToolCall, cwd: Path) -> Iterator[Path]:
+    yield from (cwd / each for each in call.reads if os.path.isfile(cwd / each))
+    yield from (cwd / edit.path for edit in call.edits)
+    if call.command:
+        from copilot_git.recall.shell_files import files_shown
+
+        yield from files_shown(call.command, cwd)
+
+
+def _told(
+    place: Place,
+    event: Event,
+    heading: str,
+    *,
+    text: str = "",
+    paths: Sequence[str] = (),
+    failure: bool = False,
+) -> str:
+    from copilot_git.recall.recall import recall_new
+    from copilot_git.recall.told import Told
+    from copilot_git.store.patience import Busy
+
+    told = Told(place.repository, event.conversation)
+    try:
+        with place.open_store() as store:
+            found = recall_new(
+                store, text, paths, failure=failure, is_new=lambda each: told.add(each.record)
+            )
+    except Busy:
+        from copilot_git.recall.update import start_update
+
+        start_update(place.repository)
+        return ""
+    if not found:
+        return ""
+    from copilot_git.recall.context import context_of
+
+    return context_of(found, heading)

@@ -1,0 +1,39 @@
+"""Words what was recalled for a model: as data, each entry whole or with the way to the rest."""
+
+from collections.abc import Sequence
+
+from copilot_git.brief.budget import CLOSING, OPENING, inert
+from copilot_git.recall.recall import Recalled
+from copilot_git.store.places import TEAM
+from copilot_git.text.tokens import estimate_tokens, shortened
+
+# The estimate errs high, so this is about 400 real ones.
+_TOKENS = 460
+_SHORTEST_TEXT, _REASON_TOKENS = 25, 24
+
+
+def context_of(found: Sequence[Recalled], heading: str) -> str:
+    """Short entries leave their share of the room to the long ones."""
+    if not found:
+        return ""
+    frame = [OPENING, inert(shortened(heading, _REASON_TOKENS * 2)), CLOSING]
+    room = _TOKENS - estimate_tokens("\n".join(frame))
+    lines = {}
+    for done, entry in enumerate(sorted(found, key=lambda each: len(each.content))):
+        lines[entry] = _line(entry, room // (len(found) - done))
+        room -= estimate_tokens(lines[entry])
+    return "\n".join([*frame[:2], *(lines[entry] for entry in found), frame[2]])
+
+
+def _line(entry: Recalled, tokens: int) -> str:
+    kind = entry.type if entry.scope == TEAM else f"{entry.type}, {entry.scope}"
+    before = inert(f"- {entry.id} ({kind})")
+    stale = f" [stale: {shortened(inert(entry.stale_reason), _REASON_TOKENS)}]" * entry.stale
+    text = inert(entry.content[: 10 * _TOKENS])
+    whole = f"{before} {text}{stale}"
+    if estimate_tokens(whole) <= tokens and len(entry.content) <= 10 * _TOKENS:
+        return whole
+    rest = f" [the rest: tc show {inert(entry.id)}]"
+    room = max(tokens - estimate_tokens(before + rest + stale), _SHORTEST_TEXT)
+    cut = shortened(text, room)
+    return whole if cut == inert(entry.content) else f"{before} {cut}{rest}{stale}"

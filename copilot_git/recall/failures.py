@@ -1,0 +1,58 @@
+"""Picks the lines that say what went wrong out of a failed command's output."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+_COLOUR = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
+_TROUBLE = re.compile(
+    r"(?i)error|exception|fatal|panic|fail|denied|refused|cannot|can't|could ?n[o']t|unable|invalid"
+    r"|not (?:found|allowed|permitted|supported|exist)|no such|no space|missing|unknown|unsupported"
+    r"|timed? ?out|exceeded|abort|killed|violat|mismatch|conflict|deadlock|expired|too (?:many|l)"
+    r"|already|out of|unauthori|forbidden|rejected|segmentation|\bERR\b|(?-i:\bE[A-Z]{4,}\b)"
+)
+# Stack frames, quoted source, and the lines with which tools sum up.
+_PACKAGING = re.compile(
+    r"(?i)^(?:at |File \"|#\d+ |\d+:? +0x|Traceback|goroutine |-->|\d* *[|│]|[>^~] |raise |throw "
+    r"|exit (?:code|status)|make(?:\[\d+\])?: \*\*\*|[=_─⎯-]{3}|ok\b|\S+:\d+:? *(?:in \S+|\w+)?$"
+    r"|(?:tests?|test (?:suites|files|result)|failures?)(?::| +\d)|(?-i:FAIL(?:ED|URE)?\b)|# \S+( \[|$)"
+    r"|\d+ (?:tests? |errors?|failed|failing|problems?)|found \d+ errors?|note:|help:|BUILD FAILED)"
+    r"|\b(?:complete log|could not compile|aborting due to|failed with exit code|ELIFECYCLE)"
+    r"|Execution failed for task|(?-i:FAILED|PASSED)$"
+)
+# The test found what it was looking for. That is news about the change, not about the project.
+_ASSERTION = re.compile(
+    r"(?i)assert|\bexpect(?:ed)?\b.*(?:\b(?:got|but|received|actual|to)\b|\.to)|\bgot\b.*\bwant"
+    r"|^(?:E +)?[-+]? ?(?:expected|received|actual|left|right|want|got|error trace)\b|not equal"
+)
+# Where it happened. What is known about that file is told when the agent opens it.
+_PLACE = re.compile(
+    r"(?:thread '[^']*' panicked at |Diff in )?(?<![\w./\\-])[\w./\\-]{1,200}\.\w{1,4}"
+    r"(?::\d+|\(\d+,\d+\))+:?"
+)
+_MOST_LINES, _LONGEST_LINE, _READ_AT_EACH_END = 8, 300, 20_000
+
+
+def error_lines(output: str) -> str:
+    """Empty for an ordinary failing test."""
+    ends = _READ_AT_EACH_END
+    text = output if len(output) <= 2 * ends else f"{output[:ends]}\n{output[-ends:]}"
+    lines = [line[:_LONGEST_LINE].rstrip() for line in _COLOUR.sub("", text).splitlines()]
+    said = [line for line in lines if line and not _PACKAGING.search(line.strip())]
+    others = [line for line in said if not _ASSERTION.search(line.strip())]
+    troubled = list(_troubled(others))
+    if not troubled and len(others) == len(said):
+        troubled = others[-3:]
+    told = list(dict.fromkeys(filter(None, (_PLACE.sub("", line).strip() for line in troubled))))
+    half = _MOST_LINES // 2
+    return "\n".join(told if len(told) <= _MOST_LINES else told[:half] + told[-half:])
+
+
+def _troubled(lines: list[str]) -> Iterator[str]:
+    """Each line that speaks of trouble, and the next two if they go on from it."""
+    following = 0
+    for before, line in pairwise(["", *lines]):
+        goes_on = before.endswith(":") or line[0].isspace() or line.endswith(":")
+        following = 3 if _TROUBLE.search(line) else following - 1 if goes_on else 0
+        if following > 0:
+            yield line

@@ -1,0 +1,144 @@
+"""The memories and patterns that cite, name or apply to a file, the most specific first."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from posixpath import basename
+
+from copilot_git import globs
+from copilot_git.files import read_checked, write_checked
+from copilot_git.memory.citations import citations, globs_of
+from copilot_git.recall.candidates import KINDS, Chosen, record_at, stamp, withheld
+from copilot_git.store.derived import derived
+from copilot_git.store.record import Record
+from copilot_git.store.store import Store
+
+# Change these names when what they hold changes.
+_LINKS, _TABLE = "file-links-1", "file-table-1"
+_CITED, _NAMED, _GLOBS = "cited", "named", "globs"
+# Such as src/pay.py, pay.py, .eslintrc and Dockerfile.
+_FILE_NAME = (
+    r"(?<![\w./@\\-])(?:\.?/)?((?:[\w.@()\[\]+$-]{1,80}/){0,12}"
+    r"(?:[\w\[\]+$-]{0,80}(?:\.[\w-]{1,30}){0,4}\.[A-Za-z][\w-]{0,19}|[A-Z][a-z]+file))(?![\w/])"
+)
+_MOST_NAMES = 50
+_Rank = tuple[int, int, int]
+_BY_CITATION, _BY_PATH, _BY_NAME, _BY_GLOB = range(4)
+
+
+def on_files(stores: Sequence[Store], paths: Sequence[str]) -> list[Chosen]:
+    """`paths` are from the repository's root. Among equals, the newest comes first."""
+    best: dict[tuple[Store, str], tuple[_Rank, str]] = {}
+    for store in stores:
+        table = _Table(store)
+        for path in paths:
+            for source, rank, reason in table.about(path):
+                best[store, source] = min(best.get((store, source), (rank, reason)), (rank, reason))
+    found = [
+        (rank, Chosen(store, record, reason))
+        for (store, source), (rank, reason) in best.items()
+        if (record := record_at(store, source))
+    ]
+    found.sort(key=lambda each: each[1].record.created or "~", reverse=True)
+    return [chosen for _, chosen in sorted(found, key=lambda each: each[0])]
+
+
+def update_table(store: Store) -> bytes:
+    """Lines of a key, a tab and JSON. A hook finds one without parsing the thousands of others."""
+    file, current = store.cache_folder / _TABLE, stamp(store).encode()
+    if table := read_checked(file, current):
+        return table
+    hidden = withheld(store)
+    rows: dict[str, list[list[object]]] = {}
+    for source, links in derived(store, _LINKS, KINDS, _links).items():
+        for key, *details in () if source in hidden else links:
+            rows.setdefault(key, []).append([source, *details])
+    lines = (f"\n{json.dumps(key)}\t{json.dumps(each)}" for key, each in rows.items())
+    table = "".join([*lines, "\n"]).encode()
+    write_checked(file, table, current)
+    return table
+
+
+def _links(record: Record) -> list[Sequence[object]]:
+    cited = [each for each in citations(record) if each.is_inside]
+    # A path that was written by hand, with no blob, may be a folder.
+    applied = [*globs_of(record), *(globs.under(each.path) for each in cited if not each.blob)]
+    # A file's bare name in the text means the file of that name which the memory cites.
+    explained = {basename(each.path) for each in cited}
+    names = dict.fromkeys(re.findall(_FILE_NAME, record.whole_text.replace("\\", "/")))
+    named = [name.lstrip("(") for name in names if name not in explained][:_MOST_NAMES]
+    return [
+        *([f"{_CITED} {basename(each.path)}", each.path] for each in cited),
+        *([f"{_CITED} {each.blob}", each.path] for each in cited if each.blob),
+        *([f"{_NAMED} {basename(name)}", name] for name in named),
+        *([f"{_GLOBS} {_anchor(glob)}", glob, globs.expressions(glob)] for glob in applied),
+    ]
+
+
+def _anchor(glob: str) -> str:
+    """The folder that holds all that a glob can match, so that a hook tries only a few globs."""
+    return (
+        re.split(r"[*?{\[]", glob.replace("\\", "/"))[0].rstrip("/").rpartition("/")[0].lstrip("./")
+    )
+
+
+class _Table:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._root = store.repository.root
+        self._lines = update_table(store)
+
+    def about(self, path: str) -> Iterator[tuple[str, _Rank, str]]:
+        """Each record's own path, with its rank and the reason."""
+        name = basename(path)
+        for source, cited in self._rows(f"{_CITED} {name}") + self._of_same_content(path):
+            if cited == path or self._has_moved(source, cited, path):
+                yield source, (_BY_CITATION, 0, 0), f"cites {path}"
+        for source, named in self._rows(f"{_NAMED} {name}"):
+            if named == path or ("/" in named and path.endswith(f"/{named}")):
+                yield source, (_BY_PATH, 0, 0), f"names {named}"
+            elif named == name and self._is_the_only(path):
+                yield source, (_BY_NAME, 0, 0), f"names {named}"
+        parts = path.lstrip(".").split("/")
+        for folder in ("/".join(parts[:count]) for count in range(len(parts))):
+            for source, glob, expressions in self._rows(f"{_GLOBS} {folder}"):
+                if any(re.search(each, path) for each in expressions):
+                    depth, length = globs.specificity(glob)
+                    yield source, (_BY_GLOB, -depth, -length), f"applies to {glob}"
+
+    def _rows(self, key: str) -> list[list[str]]:
+        start = self._lines.find(f"\n{json.dumps(key)}\t".encode())
+        if start < 0:
+            return []
+        line = self._lines[start : self._lines.index(b"\n", start + 1)]
+        return list(json.loads(line.partition(b"\t")[2]))
+
+    def _of_same_content(self, path: str) -> list[list[str]]:
+        """For a file that was given another name."""
+        if f'\n"{_CITED} '.encode() not in self._lines:
+            return []
+        from copilot_git.memory.working_files import WorkingFiles, blob_ids_of
+
+        content = WorkingFiles(self._store.repository).read(path)
+        blobs = blob_ids_of(content) if content else ()
+        return [row for blob in blobs for row in self._rows(f"{_CITED} {blob}")]
+
+    def _has_moved(self, source: str, cited: str, path: str) -> bool:
+        record = None if (self._root / cited).exists() else record_at(self._store, source)
+        if record is None:
+            return False
+        from copilot_git.memory.staleness import Staleness
+
+        return path in Staleness(self._store, [record]).paths(record)
+
+    def _is_the_only(self, path: str) -> bool:
+        """A memory that says `index.ts` is not about each of the forty files of that name."""
+        name = basename(path)
+        return all(each == path for each in self._tracked if basename(each) == name)
+
+    @cached_property
+    def _tracked(self) -> list[str]:
+        from copilot_git.git import index
+
+        return index.tracked(self._root)

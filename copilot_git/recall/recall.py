@@ -1,0 +1,112 @@
+"""What an agent is told unasked. The hooks, `tc recall`, MCP and Python all come through here."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from copilot_git.errors import Invalid
+from copilot_git.memory.scopes import scopes
+from copilot_git.recall.candidates import KINDS, Chosen
+from copilot_git.recall.files import on_files
+from copilot_git.results import IF_SET
+from copilot_git.store.kinds import PATTERN
+from copilot_git.store.store import Store
+
+_MOST_ON_FILES = 5
+
+
+@dataclass(frozen=True)
+class Recalled:
+    """`type` is a memory's type, or `pattern`. `reason` says what brought it up."""
+
+    id: str
+    type: str
+    content: str
+    reason: str
+    scope: str
+    stale: bool
+    path: str
+    stale_reason: str = field(metadata=IF_SET)
+
+
+def recall(
+    store: Store, text: str = "", *, files: Sequence[str] = (), failure: bool = False
+) -> list[Recalled]:
+    """What applies to a prompt and to files, best first: often nothing.
+
+    With `failure`, the text is the output of a command that failed.
+    """
+    from copilot_git.memory.staleness import repository_path
+
+    paths = [repository_path(store, each) for each in files]
+    if folder := next((each for each in paths if (store.repository.root / each).is_dir()), None):
+        raise Invalid(f"{folder} is a folder; name a file, or use `tc memory list --for {folder}`")
+    return recall_new(store, text, paths, failure=failure, is_new=lambda _: True)
+
+
+def recall_new(
+    store: Store,
+    text: str,
+    paths: Sequence[str],
+    *,
+    failure: bool,
+    is_new: Callable[[Chosen], bool],
+) -> list[Recalled]:
+    """For a conversation, which has heard some already. `paths` are from the repository's root.
+
+    A file's next memories take the place of those that were told. A text's do not, since they
+    would be worse.
+    """
+    stores = [each for _, each in scopes(store)]
+    found: dict[tuple[Store, str], Chosen] = {}
+    for each in on_files(stores, paths) if paths else ():
+        if len(found) < _MOST_ON_FILES and is_new(each):
+            found[each.store, each.record.path] = each
+    for each in _on_text(stores, text, failure=failure) if text.strip() else ():
+        if is_new(each):
+            found.setdefault((each.store, each.record.path), each)
+    return [_recalled(each) for each in found.values()]
+
+
+def _on_text(stores: Sequence[Store], text: str, *, failure: bool) -> list[Chosen]:
+    from copilot_git.recall.evidence import is_worth_a_search
+
+    if failure:
+        from copilot_git.recall.failures import error_lines
+
+        text = error_lines(text)
+    records = (
+        record for store in stores for kind in KINDS for record in store.records.select(kind)
+    )
+    if not is_worth_a_search(text) or not next(records, None):
+        return []
+    from copilot_git.recall.library import Library
+    from copilot_git.recall.texts import on_error, on_prompt
+
+    library = Library(stores)
+    chosen = (on_error if failure else on_prompt)(library, text)
+    if library.is_behind:
+        from copilot_git.recall.update import start_update
+
+        start_update(stores[0].repository)
+    return chosen
+
+
+def _recalled(chosen: Chosen) -> Recalled:
+    store, record, reason = chosen
+    content, stale = record.whole_text, ""
+    if record.kind is PATTERN and record["target"] != "project":
+        content = f"({record['target']}) {content}"
+    if record.fields.get("cites"):
+        from copilot_git.memory.staleness import Staleness
+
+        stale = Staleness(store, [record]).reason(record)
+    return Recalled(
+        id=record.id,
+        type=record.fields.get("type") or record.kind.name,
+        content=content,
+        reason=reason,
+        scope=store.scope,
+        stale=bool(stale),
+        path=store.location(record.path),
+        stale_reason=stale,
+    )

@@ -1,0 +1,62 @@
+"""What one conversation has been told since it was last compacted.
+
+Each record told is an empty file, so that tools which run at once cannot both tell it.
+"""
+
+import contextlib
+import os
+import time
+import zlib
+from pathlib import Path
+
+from copilot_git.git.repository import Repository
+from copilot_git.store import places
+from copilot_git.store.record import Record
+
+_KEPT_SECONDS = 30 * 24 * 3600
+
+
+class Told:
+    """A subagent has a `conversation` of its own. Without one, nothing is remembered."""
+
+    def __init__(self, repository: Repository, conversation: str) -> None:
+        self._all = places.state_folder(repository) / "told"
+        self._folder = self._all / _name(conversation) if conversation else None
+
+    def add(self, record: Record) -> bool:
+        """Whether it is new to the conversation. It is again once its text has changed."""
+        return self.add_note(f"{record.kind.name} {record.key} {record.whole_text}")
+
+    def add_note(self, text: str) -> bool:
+        if self._folder is None:
+            return True
+        try:
+            self._folder.mkdir(parents=True, exist_ok=True)
+            (self._folder / _name(text)).touch(exist_ok=False)
+        except FileExistsError:
+            return False
+        except OSError:
+            return True
+        return True
+
+    def forget(self) -> None:
+        if self._folder:
+            _remove(self._folder)
+
+    def forget_old_conversations(self) -> None:
+        with contextlib.suppress(OSError):
+            for folder in self._all.iterdir():
+                if time.time() - folder.stat().st_mtime > _KEPT_SECONDS:
+                    _remove(folder)
+
+
+def _name(text: str) -> str:
+    data = text.encode(errors="replace")
+    return f"{zlib.crc32(data):08x}{zlib.adler32(data):08x}"
+
+
+def _remove(folder: Path) -> None:
+    with contextlib.suppress(OSError):
+        for name in os.listdir(folder):
+            (folder / name).unlink()
+        folder.rmdir()
