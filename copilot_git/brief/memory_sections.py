@@ -7,7 +7,6 @@ from copilot_git.brief.budget import Line, Section
 from copilot_git.memory.citations import globs_of
 from copilot_git.memory.scopes import Scoped
 from copilot_git.memory.staleness import Staleness
-from copilot_git.memory.view import content_of
 from copilot_git.patterns.pattern import pattern_of, pattern_records, ranked
 from copilot_git.store.kinds import PATTERN, STORE_FOLDER
 from copilot_git.store.places import TEAM
@@ -108,9 +107,6 @@ class Recollection:
     def _line(self, scoped: Scoped) -> Line:
         store, memory = scoped
         reason = shortened(self._staleness[store].reason(memory), _REASON_TOKENS)
-        text = content_of(memory)
-        # A title of its own may be the subject that the text leaves unsaid.
-        if memory.title.rstrip("…") not in " ".join(text[:1000].split()):
-            text = f"{memory.title}: {text}"
+        text = memory.whole_text
         scope = "" if store.scope == TEAM else f" ({store.scope})"
         return Line(f"- {memory.id}{scope}", text, reason and f"[stale: {reason}]", memory.id)

@@ -6,6 +6,8 @@ from copilot_git.hooks.place import find_place
 from copilot_git.hosts.events import Answer, Event
 from copilot_git.initiatives.sessions import note_start
 from copilot_git.phrasing import counted
+from copilot_git.recall.told import Told
+from copilot_git.recall.update import prepare, start_update
 from copilot_git.reflect.corrections.correction import PENDING
 from copilot_git.reflect.corrections.queue import correction_stats
 from copilot_git.store.patience import Busy
@@ -23,13 +25,23 @@ def answer(event: Event) -> Answer | None:
         return None
     problems: list[str] = []
     waiting = 0
+    recalls_later = event.hears_prompts and place.settings.recalls("on_prompt")
+    told = Told(place.repository, event.conversation)
+    told.forget_old_conversations()
+    if event.trigger in ("compact", "clear"):
+        told.forget()
     try:
         with place.open_store(problems.append) as store:
             if event.trigger != "compact":
                 note_start(store)
-            parts = [opening_brief(store, recalls_later=event.hears_prompts).text]
+            brief = opening_brief(store, recalls_later=recalls_later)
+            parts = [brief.text]
+            told.add_ids(store, brief.told)
+            if recalls_later:
+                prepare(store)
             waiting = correction_stats(store)[PENDING] if event.trigger != "compact" else 0
     except Busy:
+        start_update(place.repository)
         parts = [learned_context(place, "project"), _BUSY]
     return Answer(context="\n".join(filter(None, parts)), notice=_notice(problems, waiting))
 

@@ -4,6 +4,7 @@ from copilot_git.brief.subagents import subagent_brief
 from copilot_git.hooks.learned import learned_context
 from copilot_git.hooks.place import find_place
 from copilot_git.hosts.events import Answer, Event
+from copilot_git.recall.told import Told
 from copilot_git.store.patience import Busy
 
 
@@ -13,7 +14,11 @@ def answer(event: Event) -> Answer | None:
         return None
     try:
         with place.open_store() as store:
-            return Answer(context=subagent_brief(store, event.agent).text)
+            brief = subagent_brief(store, event.agent)
+            # Without the subagent's own id, this would count as told to its parent.
+            if event.subagent:
+                Told(place.repository, event.conversation).add_ids(store, brief.told)
+            return Answer(context=brief.text)
     except Busy:
         # There may be too many new memories to read now, and still few patterns.
         return Answer(context=learned_context(place, f"agent:{event.agent}", "project"))

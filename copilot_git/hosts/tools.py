@@ -46,7 +46,10 @@ def with_tool(event: Event, tool: str, arguments: object) -> Event:
 
 def may_show_a_file(command: str) -> bool:
     """Quick, and false for `make test | tail -20`, whose arguments are options and numbers."""
-    return re.search(rf"\b{FILE_PROGRAMS}(?: +(?:-\w+|\d+))*+ +[^\s|&;>]", command) is not None
+    return (
+        re.search(rf"\b{FILE_PROGRAMS}(?: +(?:-\w+|\d+)(?![^\s|&;)]))*+ +[^\s|&;)]", command)
+        is not None
+    )
 
 
 def _fields(arguments: object) -> Mapping[str, Any]:

@@ -18,7 +18,7 @@ expected fail failed failure fatal found function invalid missing module null pr
 status string test tests type unable undefined unexpected unknown value warning
 """
 _COMMON = frozenset({*STOP_WORDS, *EVERYDAY_WORDS.split(), *_ERROR_WORDS.split()})
-_QUOTED_WORDS = 3
+_QUOTED_WORDS, _WHOLE_MESSAGE = 3, 2
 _LONGEST_TEXT = 20_000
 
 
@@ -55,9 +55,15 @@ def longest_quotation(text: str, other: str) -> list[str]:
     return max(runs, key=lambda run: (weight_of(run), len(run)), default=[])
 
 
-def weight_of(quotation: list[str]) -> float:
-    """A telling word counts 1, and any other a third."""
-    return sum(1 / 3 if word in _COMMON or word.isdigit() else 1 for word in quotation)
+def weight_of(quotation: list[str], text: str = "") -> float:
+    """A telling word counts 1, and any other a third.
+
+    A whole message of `text` counts for more, as "database is locked" does after "Error: ".
+    """
+    telling = sum(word not in _COMMON and not word.isdigit() for word in quotation)
+    weight = telling + (len(quotation) - telling) / 3
+    messages = re.split(r"\n|: ", text[:_LONGEST_TEXT].lower()) if telling > 1 else []
+    return weight + _WHOLE_MESSAGE * any(_WORD.findall(each) == quotation for each in messages)
 
 
 def is_worth_a_search(text: str) -> bool:

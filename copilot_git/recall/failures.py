@@ -15,7 +15,8 @@ _TROUBLE = re.compile(
 _PACKAGING = re.compile(
     r"(?i)^(?:at |File \"|#\d+ |\d+:? +0x|Traceback|goroutine |-->|\d* *[|│]|[>^~] |raise |throw "
     r"|exit (?:code|status)|make(?:\[\d+\])?: \*\*\*|[=_─⎯-]{3}|ok\b|\S+:\d+:? *(?:in \S+|\w+)?$"
-    r"|(?:tests?|test (?:suites|files|result)|failures?)(?::| +\d)|(?-i:FAIL(?:ED|URE)?\b)|# \S+( \[|$)"
+    r"|(?:tests?|test (?:suites|files|result)|failures?)(?::| +\d)|(?-i:FAIL(?:ED|URE)?\b)"
+    r"|# \S+(?: \[|$)"
     r"|\d+ (?:tests? |errors?|failed|failing|problems?)|found \d+ errors?|note:|help:|BUILD FAILED)"
     r"|\b(?:complete log|could not compile|aborting due to|failed with exit code|ELIFECYCLE)"
     r"|Execution failed for task|(?-i:FAILED|PASSED)$"

@@ -11,7 +11,7 @@ from copilot_git.hosts.tools import FILE_PROGRAMS
 
 _LONGEST_COMMAND, _MOST_MATCHES = 4000, 20
 _PUNCTUATION = "();<>|&\n"
-_BEFORE_PROGRAM = r"\w+=.*|sudo|time|command|then|do|else|\{|(?:ba|z)?sh|-l?c"
+_BEFORE_PROGRAM = r"\w+=\S*|sudo|time|command|then|do|else|\{|(?:ba|z)?sh|-l?c"
 
 
 def files_shown(command: str, cwd: Path) -> Iterator[Path]:

@@ -42,12 +42,24 @@ class Judged(NamedTuple):
 # A record is recalled when its weighted signs add up to more than 0. The weights come from a
 # logistic regression; `tests/benchmarks/recall.py` measures them.
 _PROMPT = Signs(
-    cosine=14, keywords=1.6, identifier=6, quotation=1,
-    everyday_text=-4.9, everyday_record=-4.1, crowd=-0.79, base=-0.32
+    cosine=14,
+    keywords=1.6,
+    identifier=6,
+    quotation=1,
+    everyday_text=-4.9,
+    everyday_record=-4.1,
+    crowd=-0.79,
+    base=-0.32,
 )
 _ERROR = Signs(
-    cosine=13, keywords=4.4, identifier=1.2, quotation=1.3,
-    everyday_text=-4.2, everyday_record=-6.6, crowd=-0.84, base=-4.1
+    cosine=13,
+    keywords=4.4,
+    identifier=1.2,
+    quotation=1.3,
+    everyday_text=-4.2,
+    everyday_record=-6.6,
+    crowd=-0.84,
+    base=-4.1,
 )
 # For when there is no sentence encoder, or the text is not English.
 _PROMPT_BY_WORDS = Signs(keywords=4.9, identifier=6.75, quotation=1.8, crowd=-0.5, base=-3.3)
@@ -78,7 +90,7 @@ def judge(library: Library, text: str) -> list[Judged]:
             keywords=match.score * math.sqrt(min(len(words), 12) / 6),
             # One of the twenty names in a pasted log says less than the only one in a request.
             identifier=math.sqrt(len(rare) / len(names)) if rare else 0,
-            quotation=min(evidence.weight_of(quotation), 4),
+            quotation=min(evidence.weight_of(quotation, text), 4.5),
             everyday_text=library.everyday,
             everyday_record=match.everyday,
             crowd=math.log(max(library.size, _SMALL_STORE)),

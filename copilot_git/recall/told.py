@@ -7,11 +7,18 @@ import contextlib
 import os
 import time
 import zlib
+from collections.abc import Iterable
+from itertools import product
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from copilot_git.git.repository import Repository
 from copilot_git.store import places
+from copilot_git.store.kinds import MEMORY, PATTERN
 from copilot_git.store.record import Record
+
+if TYPE_CHECKING:
+    from copilot_git.store.store import Store
 
 _KEPT_SECONDS = 30 * 24 * 3600
 
@@ -26,6 +33,14 @@ class Told:
     def add(self, record: Record) -> bool:
         """Whether it is new to the conversation. It is again once its text has changed."""
         return self.add_note(f"{record.kind.name} {record.key} {record.whole_text}")
+
+    def add_ids(self, store: "Store", ids: Iterable[str]) -> None:
+        """The memories and patterns that a brief has shown whole."""
+        from copilot_git.memory.scopes import scopes
+
+        for (_, each), kind, id in product(scopes(store), (MEMORY, PATTERN), ids):
+            if record := each.records.find(kind, id):
+                self.add(record)
 
     def add_note(self, text: str) -> bool:
         if self._folder is None:

@@ -98,7 +98,10 @@ class Settings:
             raise BadSettings(self.problem("skills", f"skills.dynamic_loading {error}")) from None
 
     def recalls(self, trigger: str) -> bool:
-        return self._recall_triggers.get(trigger, True)
+        """A bad value counts as on, since `lint` names it and a hook has nobody to ask."""
+        with contextlib.suppress(BadSettings):
+            return self._recall_triggers.get(trigger, True)
+        return True
 
     @property
     def _recall_triggers(self) -> dict[str, bool]:

@@ -36,7 +36,9 @@ def measure(library, choose, cases):
     """The share of cases that got a memory which they need, and of the others that got none."""
     hits, silences = [], []
     for text, needed in cases:
-        given = {each.record.id for each in choose(library, text)} if is_worth_a_search(text) else set()
+        given = (
+            {each.record.id for each in choose(library, text)} if is_worth_a_search(text) else set()
+        )
         (hits if needed else silences).append(bool(given & set(needed)) if needed else not given)
     return tuple(sum(each) / max(len(each), 1) for each in (hits, silences))
 

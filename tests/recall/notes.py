@@ -1,6 +1,8 @@
 PERMALINK = "Never change generate_permalink: published links depend on its exact output."
 ERROR_LESSON = 'On "database is locked", stop the watcher first: it holds the SQLite file open.'
-LOCKED = "Exit code 1\nTraceback (most recent call last):\nsqlite3.OperationalError: database is locked"
+LOCKED = (
+    "Exit code 1\nTraceback (most recent call last):\nsqlite3.OperationalError: database is locked"
+)
 
 
 def note(project, name, text, header=""):

@@ -92,7 +92,7 @@ def test_a_folder_or_an_outside_path_is_refused_with_the_next_step(known):
         ("bash -lc 'LC_ALL=C head -20 a.py'", "a.py"),
         ("cat src/*.py 2>/dev/null", "src/b.py"),
         ("cat > a.py <<'EOF'\ncat src/b.py\nEOF", "a.py"),
-        ("grep -n pay \"src/b.py\"", "src/b.py"),
+        ('grep -n pay "src/b.py"', "src/b.py"),
         ("python a.py", ""),
         ("echo cat a.py", ""),
         ("cat missing.py src 'unclosed", ""),

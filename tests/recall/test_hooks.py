@@ -46,6 +46,13 @@ def test_a_subagent_is_a_conversation_of_its_own(known):
     assert PERMALINK in read(known, agent_id="a2", agent_type="qa")
 
 
+def test_what_a_brief_told_is_not_repeated(known):
+    known.tc("memory", "update", known.permalink, "--pin")
+    for name, fields in {"SessionStart": {}, "SubagentStart": {"agent_id": "a1"}}.items():
+        assert PERMALINK in context(known, name, agent_type="qa", **fields)
+        assert read(known, **fields) == ""
+
+
 def test_a_memory_is_told_again_once_its_text_changes(known):
     read(known)
     known.tc("memory", "update", known.permalink, "--content", "Permalinks may change now")

@@ -626,7 +626,7 @@ def set_up(play):
 @chapter
 def model(play):
     play.tc("model status", case="none")
-    play.fixture("model_installed")
+    play.fixture("encoder_installed")
     play.tc("model status")
     play.tc("model fetch")
 
@@ -670,6 +670,7 @@ def memory_tools(tool, project):
     project.write("send.py", "tries = 5\n")
     tool("memory_get", id=new["id"])
     tool("memory_get", id=old)
+    tool("recall", files=["send.py"])
     tool("memory_list")
     tool("memory_search", query="webhooks order")
     tool("search", query="webhooks order")
@@ -778,6 +779,7 @@ def python(play):
     call(project.store_memory, f"{text} lags badly", type="lesson")
     call(project.get_memory, new.id)
     call(project.get_memory, old)
+    call(project.recall, files=["send.py"])
     mine = project.store_memory("I use tabs", type="context", scope="global", pin=True)
     call(project.share_memory, mine.id)
     call(project.list_memories, with_superseded=True)
@@ -795,3 +797,11 @@ def python(play):
     call(line.update_tokens, 1200)
     call(line.add_file, "send.py")
     call(line.render)
+
+
+@chapter
+def recall(play):
+    play.project.write("send.py", "def send(): ...\n")
+    play.tc("memory store --type lesson --content 'Sign each attempt' --cite send.py", case="cited")
+    play.tc("recall --file send.py")
+    invalid(play, "recall --file ../elsewhere.py")
