@@ -137,6 +137,7 @@ def get(app: App, reference: str) -> None:
             "Tags": found.tags,
             "Initiative": found.initiative,
             "Cites": [each.path for each in found.cites],
+            "Applies to": found.applies_to,
             "State": reason and f"stale: {reason}; if it still holds, tc memory confirm {found.id}",
             "Supersedes": found.supersedes,
             "Superseded by": found.superseded_by,

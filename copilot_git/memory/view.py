@@ -7,7 +7,7 @@ from typing import Any
 
 from copilot_git.memory.citations import globs_of
 from copilot_git.memory.scopes import Scoped
-from copilot_git.memory.staleness import CURRENT, CitedFile, Staleness, stale_reason
+from copilot_git.memory.staleness import CitedFile, Staleness, stale_reason
 from copilot_git.results import CamelCase
 from copilot_git.store.kinds import INITIATIVE, MEMORY
 from copilot_git.store.places import TEAM
@@ -29,6 +29,7 @@ class Memory(CamelCase):
     metadata: Any
     initiative: str | None
     cites: list[CitedFile]
+    applies_to: list[str]
     stale: bool
     supersedes: list[str]
     superseded_by: str | None
@@ -58,7 +59,8 @@ def describe(store: Store, memories: Sequence[Record]) -> list[Memory]:
             tags=record["tags"],
             metadata=json.loads(record["metadata"] or "{}"),
             initiative=records.linked_id(INITIATIVE, record["initiative"]),
-            cites=[*cited, *(CitedFile(glob, CURRENT) for glob in globs_of(record))],
+            cites=cited,
+            applies_to=globs_of(record),
             stale=bool(stale_reason(cited)),
             supersedes=[records.linked_id(MEMORY, each) or each for each in record["supersedes"]],
             superseded_by=successors.get(record.path),

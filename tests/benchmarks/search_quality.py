@@ -13,10 +13,13 @@ import argparse
 import json
 import tempfile
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
-from copilot_git.search.download import fetch_model
+from copilot_git.search.download import fetch_encoder, fetch_model
+from copilot_git.search.encoder import Encoder
 from copilot_git.search.index import Document, Index
+from copilot_git.search.model import DEFAULT_ENCODER
 from tests.search.corpora import MemoryCorpus
 
 KINDS = ("task", "memory")
@@ -74,16 +77,32 @@ def by_cosine(model, corpus):
     return lambda query: [documents[n] for n in (-vectors @ encoder.encode(query)).argsort()[:10]]
 
 
-def report(path, corpus, queries, model):
+def by_encoder(encoder, corpus):
+    """What `search.records` gives an index: cosines for the memories alone."""
+    memories = [each for each in corpus.documents.values() if each.key.startswith("memory-")]
+    vectors = {each.key: encoder.encode(each.text) for each in memories}
+
+    def closeness(query):
+        vector = encoder.encode(query) if vectors and encoder.understands(query) else None
+        return {} if vector is None else {key: each @ vector for key, each in vectors.items()}
+
+    return lambda query: partial(closeness, query)
+
+
+def report(path, corpus, queries, model, encoder):
     print(f"\n{path}: {len(corpus.documents)} documents, {len(queries)} queries")
     print("system    MRR@10  top 1  top 5  unrelated queries with no hit")
     unrelated = UNRELATED.read_text(encoding="utf-8").splitlines()
     with tempfile.TemporaryDirectory() as folder:
         keywords, fused = Index(Path(folder)), Index(Path(folder), model)
+        read = by_encoder(encoder, corpus)
         systems = {
             "keyword": lambda query: keywords.search(corpus, query),
             "vector": by_cosine(model, corpus),
             "fused": lambda query: fused.search(corpus, query, kinds=KINDS),
+            "encoder": lambda query: fused.search(
+                corpus, query, kinds=KINDS, closeness=read(query)
+            ),
         }
         for name, search in systems.items():
             mrr, first, top = measure(search, queries)
@@ -103,13 +122,16 @@ def main():
     if not paths:
         parser.error("these folders hold no corpus.jsonl or paraphrase.jsonl")
     model = fetch_model(arguments.model)
+    encoder = Encoder(fetch_encoder(DEFAULT_ENCODER))
     print(f"Model: {model.source}")
     sets = {path: readers[path.name](path) for path in paths}
     tasks = next((sets[path][0] for path in paths if path.name == "corpus.jsonl"), None)
+    judged = next((sets[path][1] for path in paths if path.name == "corpus.jsonl"), None)
     for path, (corpus, queries) in sets.items():
-        report(path, corpus, queries, model)
+        report(path, corpus, queries, model, encoder)
         if tasks and path.name == "paraphrase.jsonl":
-            report(f"{path} among the tasks", mixed(tasks, corpus), queries, model)
+            report(f"{path} among the tasks", mixed(tasks, corpus), queries, model, encoder)
+            report(f"the tasks among {path}", mixed(tasks, corpus), judged, model, encoder)
 
 
 if __name__ == "__main__":

@@ -25,7 +25,7 @@ def test_a_glob_matches_as_people_mean_it(glob, matching, other):
 
 
 def cited(memory):
-    return [(each["path"], each["state"]) for each in memory["cites"]]
+    return [each["path"] for each in memory["cites"]] + memory["appliesTo"]
 
 
 def test_a_cited_folder_or_glob_never_goes_stale(code):
@@ -33,13 +33,13 @@ def test_a_cited_folder_or_glob_never_goes_stale(code):
     assert "cites:" not in code.read(made["path"])
     code.git("rm", "-qr", "src")
     found = code.json("memory", "get", made["id"])
-    assert cited(found) == [("src/**", "current"), ("*.{py,sql}", "current")]
+    assert cited(found) == ["src/**", "*.{py,sql}"]
     assert not found["stale"]
 
 
 def test_a_glob_is_taken_from_the_current_folder(code):
     arguments = ("memory", "store", "--type", "lesson", "--content", "Use cents", "--cite", "*.py")
-    assert cited(code.json(*arguments, cwd="src")) == [("src/**/*.py", "current")]
+    assert cited(code.json(*arguments, cwd="src")) == ["src/**/*.py"]
 
 
 def test_a_glob_that_matches_nothing_is_stored_with_a_warning(code):
@@ -49,7 +49,7 @@ def test_a_glob_that_matches_nothing_is_stored_with_a_warning(code):
 
 def test_a_glob_written_among_the_cites_is_read_as_one_and_survives_confirming(code):
     code.write(".copilot/memories/cents.md", "---\ncites: [src/*.py]\n---\nUse cents\n")
-    assert cited(code.json("memory", "confirm", "cents")) == [("src/*.py", "current")]
+    assert cited(code.json("memory", "confirm", "cents")) == ["src/*.py"]
 
 
 @pytest.mark.parametrize(("path", "count"), [("src/pay.py", 1), ("src", 1), (".copilot", 0)])
@@ -61,4 +61,4 @@ def test_the_list_for_a_file_or_folder_heeds_globs(code, path, count):
 def test_updating_the_cites_replaces_globs_too(code):
     made = store(code, "Keep money in cents", "--cite", "src")
     changed = code.json("memory", "update", made["id"], "--cite", "src/pay.py")
-    assert cited(changed) == [("src/pay.py", "current")]
+    assert cited(changed) == ["src/pay.py"]
