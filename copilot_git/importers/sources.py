@@ -60,10 +60,7 @@ def read_path(path: Path, repository: Repository) -> list[Source]:
         return _read(path, repository)
     real = path.resolve()
     places = _in_project(path) or _in_tools_folder(path)
-    # `docs/decisions` is one part of `docs`, which has other notes too.
-    is_plain = all(e.notes and e.path.relative_to(path).parts[0][0] != "." for e in places)
-    is_notes = not places or (is_plain and real.name[:1] != "." and not (path / ".git").exists())
-    if not is_notes:
+    if places and not _is_folder_of_notes(path, places):
         sources = _read_all(places, repository)
         _name_the_rest(sources[0], path, places)
         return sources
@@ -74,6 +71,16 @@ def read_path(path: Path, repository: Repository) -> list[Source]:
     if real == repository.root or not any(is_note(Path(name)) for name in files_under(path)):
         raise Invalid(f"{path} holds nothing that can be imported; name a file or folder in it")
     return _read(path, repository)
+
+
+def _is_folder_of_notes(folder: Path, places: list[Place]) -> bool:
+    """`docs` has `decisions` in it, and is still no project: reading all of it covers them."""
+    if folder.resolve().name.startswith(".") or (folder / ".git").exists():
+        return False
+    if not all(each.notes for each in places):
+        return False
+    reached = [folder / name for name in files_under(folder) if not name.endswith("/")]
+    return all(any(file.is_relative_to(e.path) for file in reached) for e in places)
 
 
 def find_sources(repository: Repository) -> list[Place]:
@@ -131,10 +138,14 @@ def _name_the_rest(source: Source, folder: Path, places: list[Place]) -> None:
     read = [each.path for each in places]
     others = [folder / each for each in files_under(folder)] if name[:1] == "." else []
     if name in (STORE_FOLDER, ".claude") or not others:
-        others = [each for each in sorted(folder.iterdir()) if is_note(each)]
+        left_out = ("wp", "node_modules")
+        visible = (e for e in folder.iterdir() if e.name[0] != "." and e.name not in left_out)
+        others = sorted(each for each in visible if _has_notes(each))
     for other in others:
         if not any(other.is_relative_to(each) for each in read):
-            source.note("it was not read; to import it, name it", str(other))
+            within = [str(each) for each in read if each.is_relative_to(other)]
+            what = f"only {', '.join(within)} was read" if within else "it was not read"
+            source.note(f"{what}; to import all of it, name it", str(other))
 
 
 def _workspace_databases(root: Path) -> Iterator[Path]:

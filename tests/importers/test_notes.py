@@ -223,6 +223,14 @@ def test_a_rule_that_is_linked_into_two_tools_folders_comes_in_once(project):
     assert memories(project)["sql"]["cites"][0]["path"] == "rules/sql.md"
 
 
+def test_a_folder_is_read_whole_and_a_project_names_the_notes_that_it_leaves(project):
+    for path in ("memory-bank/.clinerules", "memory-bank/progress.md", "docs/guides/a.md"):
+        project.write(path, f"About {path}")
+    assert counts(project.json("import", "memory-bank")) == (2, 0, 0)
+    report = project.json("import", ".")
+    assert (counts(report), [e["place"] for e in report["warnings"]]) == ((0, 2, 0), ["docs"])
+
+
 def test_a_boards_tasks_are_not_taken_for_notes(project):
     project.write("docs/plan/tasks/task-1 - Soup.md", "Boil")
     project.write("docs/guide.md", "Stir")

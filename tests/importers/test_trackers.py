@@ -184,6 +184,7 @@ def test_what_beads_holds_back_stays_held(project):
         issue("gate", issue_type="gate"),
         issue("hen", "blocks", "egg"),
         issue("egg", "blocks", "hen"),
+        issue("later", defer_until="2999-01-01T00:00:00Z"),
         issue("woken", defer_until="2001-01-01T00:00:00Z"),
     )
     project.tc("import")
