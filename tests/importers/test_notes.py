@@ -72,6 +72,21 @@ def test_globs_are_read_as_the_tools_accept_them(tmp_path, header, globs):
     assert bool(note.doubts) == ("!" in header)
 
 
+def test_an_imported_rule_is_recalled_for_the_files_that_its_glob_matches(project):
+    project.write(".cursor/rules/sql.mdc", "---\nglobs: db/**/*.{sql,ddl}\n---\nName each index")
+    project.write("web/.cursor/rules/ui.mdc", "---\nglobs: *.tsx\n---\nExport by name")
+    project.tc("import")
+    project.tc("import", "web/.cursor/rules")
+    for path, rules in {
+        "db/new/1.sql": ["Name each index"],
+        "web/src/App.tsx": ["Export by name"],
+        "docs/App.tsx": [],
+    }.items():
+        project.write(path, "")
+        said = project.tc("recall", "--file", path).out
+        assert re.findall("Name each index|Export by name", said) == rules
+
+
 def test_a_memory_goes_stale_with_its_source_and_is_never_added_twice(project):
     project.write("notes/ports.md", "Staging uses 8081\r\n")
     project.write("notes/keys.md", "Keys rotate monthly")
