@@ -3,16 +3,16 @@
 import contextlib
 import os
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from copilot_git.enforce.actions import Edit, ToolCall
-from copilot_git.enforce.local_files import committed, reader
 from copilot_git.enforce.paths import path_from
 from copilot_git.guard import Finding, Guard, Report, Skipped
 from copilot_git.guard.file_names import ENV_FILE, classify
 from copilot_git.guard.file_text import text_to_scan
-from copilot_git.guard.findings import DESTRUCTIVE_COMMAND, SENSITIVE_FILE, question
+from copilot_git.guard.findings import SENSITIVE_FILE, question
 from copilot_git.guard.scanner import ALLOW_COMMENTS
 from copilot_git.guard.shell import Read, Site
 from copilot_git.guard.shell.triggers import local_scripts, may_destroy, with_local_scripts
@@ -20,6 +20,8 @@ from copilot_git.guard.shell.triggers import local_scripts, may_destroy, with_lo
 if TYPE_CHECKING:
     from copilot_git.enforce.questions import Unlearned
 
+# What an agent writes and then runs is short. Reading an application would slow each start of it.
+_MAX_SCRIPT_BYTES = 32 * 1024
 # A call is looked at for harm to the guard only if it holds all the words of one of these.
 _NEAR_THE_GUARD = (
     *((".copilot", "config"), (".copilot", "patterns"), ("hooks.json",)),
@@ -42,10 +44,16 @@ def judge_tool_call(
 
     With `saves`, a call that may run has the work that it would lose saved, and the text says so.
     """
-    read = reader(cwd) if call.is_local else None
+    read = _reader(cwd) if call.is_local else None
     report = scan_tool_call(guard, root, cwd, call, read)
-    if root and read and report.findings:
-        report, read = _trusting_committed_scripts(guard, root, cwd, call, read) or (report, read)
+    if root and read and report.findings and (scripts := local_scripts(call.command, read)):
+        from copilot_git.enforce.committed_scripts import committed, hiding, worst_findings
+
+        if names := committed(root, cwd, scripts):
+            read = hiding(names, read)
+            report = scan_tool_call(guard, root, cwd, call, read)
+            worst = worst_findings(guard, {names[path]: scripts[path] for path in names})
+            report = report._replace(findings=[*report.findings, *worst])
     if hidden := list(_allowed_by_comments(guard, root, cwd, call)):
         report = report._replace(findings=[*report.findings, *hidden])
     erases = any(edit.erases for edit in call.edits)
@@ -68,25 +76,24 @@ def _may_lose(script: str) -> bool:
     return may_destroy(script) or (is_shown and ("show " in script or "cat-file " in script))
 
 
-def _trusting_committed_scripts(
-    guard: Guard, root: Path, cwd: Path, call: ToolCall, read: Read
-) -> tuple[Report, Read] | None:
-    """A committed script is the team's routine: only what would block its commit blocks its run."""
-    scripts = local_scripts(call.command, read)
-    if not (names := committed(root, cwd, scripts) if scripts else {}):
+def _reader(cwd: Path) -> Read:
+    """Gives the guard the text of the files that a command runs or uses."""
+
+    @cache
+    def read(path: str) -> str | None:
+        if "$" in path:
+            return None
+        try:
+            file = cwd / os.path.expanduser(path)
+            if not file.exists():
+                return ""
+            if file.is_file() and file.stat().st_size <= _MAX_SCRIPT_BYTES:
+                return text_to_scan(file.read_bytes())
+        except (OSError, ValueError):
+            pass
         return None
 
-    def read_others(path: str) -> str | None:
-        return None if path in names else read(path)
-
-    report = scan_tool_call(guard, root, cwd, call, read_others)
-    worst = [
-        finding
-        for path, name in names.items()
-        for finding in guard.scan_file(name, scripts[path].encode(errors="replace")).findings
-        if finding.rule == DESTRUCTIVE_COMMAND
-    ]
-    return report._replace(findings=[*report.findings, *worst]), read_others
+    return read
 
 
 def _is_near_the_guard(cwd: Path, call: ToolCall) -> bool:

@@ -229,9 +229,9 @@ def _is_formula(value: str) -> bool:
 
 def _is_unlike_a_name(value: str) -> bool:
     """Neither a test, a file nor a product, such as `TestHTTP2`, `a1.test.ts` or `Chrome131`."""
-    if re.search(r"/|::|\.[a-z]{2}|^[Tt]est", value):
+    if re.search(r"/|::|\.[a-z]{2}|^[Tt]est|^(?:[0-9a-f]{7,12}|[0-9a-f]{40})$", value):
         return False
-    has_symbol = re.search(r"[!@$%^&*]", value)
+    has_symbol = re.search(r"[@$%^&*]|!.", value)
     return bool(has_symbol) or (is_scrambled(value) and not re.search(r"\w[_.-]\w+[_.-]", value))
 
 

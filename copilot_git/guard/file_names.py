@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from copilot_git.guard.names import Holds, what_name_holds
+from copilot_git.guard.secrets import find_secrets
 from copilot_git.guard.values import is_placeholder, is_random, is_reference, is_stock_password
 
 
@@ -142,6 +143,14 @@ def _is_shared_env_file(path: str, text: str) -> bool:
     if not (is_public or re.search(_SHARED_ENV_FILE, _normal(path))):
         return False
     return not any(_may_be_live(name, value) for name, value in settings)
+
+
+def live_names(text: str) -> set[str]:
+    """The variables of an environment file that may hold a secret."""
+    settings = re.findall(_ENV_LINE, text)
+    return {
+        name for name, value in settings if _may_be_live(name, value) or find_secrets(value, ())
+    }
 
 
 def _may_be_live(name: str, value: str) -> bool:

@@ -71,12 +71,7 @@ def what_name_holds(before: str, rest: str, after: str) -> Holds:
     in_sentence = before.endswith(" ") and before[-2:-1].isalpha()
     # Alone, these are ordinary words: "the first pass", "fix auth".
     if words[:1] == ["pass"] or (in_sentence and words == ["auth"]):
-        sign = after.lstrip("\"' ")[:1]
-        # A test report says `PASS name` or `PASS: name`.
-        if name == "PASS" and sign != "=":
-            return Holds.MAYBE_PASSWORD
-        is_setting = not in_sentence and len(words) == 1 and sign in ":="
-        return Holds.PASSWORD if is_setting or name.isupper() else Holds.MAYBE_KEY
+        return _pass_holds(name, words, after, in_sentence)
     if in_sentence:
         words = _split(before[-20:].rstrip().rpartition(" ")[2])[-1:] + words
     while len(words) > 1 and (words[-1] in _VARIANTS or words[-1].isdigit()):
@@ -91,6 +86,17 @@ def what_name_holds(before: str, rest: str, after: str) -> Holds:
         if word in _DESCRIPTIONS or word.endswith("key"):
             break
     return Holds.NOTHING
+
+
+def _pass_holds(name: str, words: list[str], after: str, in_sentence: bool) -> Holds:
+    sign = after.lstrip("\"' ")[:1]
+    if name.isupper():
+        # A test report says `PASS name`, `PASS: name` or `PASS_COUNT=…`.
+        is_setting = (sign == "=" or len(words) > 1) and words[-1] not in _DESCRIPTIONS
+        return Holds.PASSWORD if is_setting else Holds.MAYBE_PASSWORD
+    if in_sentence or len(words) > 1 or sign not in ":=":
+        return Holds.MAYBE_KEY
+    return Holds.MAYBE_PASSWORD if name == "Pass" and sign == ":" else Holds.PASSWORD
 
 
 def _split(name: str) -> list[str]:

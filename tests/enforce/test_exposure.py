@@ -4,6 +4,7 @@ import pytest
 
 from copilot_git.enforce.actions import Edit, ToolCall
 from copilot_git.hooks.before_tool import judge
+from tests.guard.credentials import B62, Maker
 
 ROUTINE = r"""
 source .env && npm test
@@ -58,6 +59,11 @@ docker compose config --quiet
 docker compose -f ci.yml config --services
 docker compose config | grep image
 kubectl get secrets
+grep -oP '^\w+(?==)' .env
+awk 'BEGIN{FS="="}{print $1}' .env
+diff -q .env .env.example
+python -c "import os; print(os.getenv('HOME'), 'API_KEY' in os.environ)"
+terraform output -raw bucket_name
 kubectl get secret db -o json | jq '.data | keys'
 """
 EXPOSING = r"""
@@ -97,6 +103,13 @@ ssh web 'cp .env.example app/.env'
 cat .env.development
 Get-Content .\.env
 printenv OPENAI_API_KEY
+source .env && echo $MAILER
+source .env; export -p
+bash -x -c 'source .env'
+cp .env public/
+python -c "import os; print(os.environ['API_KEY'])"
+node -e "console.log(process.env)"
+terraform output -raw db_password
 printenv
 env | sort
 env | grep -i token
@@ -121,7 +134,7 @@ def scripts(table):
 
 @pytest.fixture
 def findings(tmp_path):
-    (tmp_path / ".env").write_text("API_KEY=opensesame\n")
+    (tmp_path / ".env").write_text(f"PORT=1\nMAILER={Maker(0).text(B62, 32)}\n")
     (tmp_path / ".env.test").write_text("PORT=4001\n")
     (tmp_path / ".env.development").write_text("DB_PASSWORD=marmaladesky\n")
     return lambda **call: judge(tmp_path, ToolCall(**call), saves=False)[0].findings

@@ -96,6 +96,8 @@ NO_SECRETS = r"""
     --- PASS: TestHTTP2ServerV1 (0.01s)
     PASS src/v2/i18n.test.ts
     | PASS | Safari17 |
+    PASS 9f3e7ab41c
+    Pass: Edge126!
     PASS: x86_64-gcc13
     SLACK_TOKEN=xoxb-your-bot-token
     MAILCHIMP_API_KEY=your-key-us21

@@ -7,8 +7,12 @@ from typing import NamedTuple
 
 # The folder in which the script starts.
 START = "${PWD}"
-_CMDLETS = "Remove-Item Get-ChildItem Get-Content Copy-Item Write-Output Write-Host"
-# Customary aliases, Homebrew's GNU tools, and Windows commands, whose case does not matter.
+# On Windows and macOS, these are found in any case.
+_CASELESS = """
+    Remove-Item Get-ChildItem Get-Content Copy-Item Write-Output Write-Host robocopy rmdir rd del
+    rm git
+"""
+# Customary aliases, Homebrew's GNU tools, and Windows commands.
 _OTHER_NAMES = {
     "k": "kubectl",
     "tf": "terraform",
@@ -18,14 +22,11 @@ _OTHER_NAMES = {
     "ri": "Remove-Item",
     "erase": "del",
     "gci": "Get-ChildItem",
+    "dir": "Get-ChildItem",
     "gc": "Get-Content",
     "invoke-sqlcmd": "sqlcmd",
-    "robocopy": "robocopy",
-    "rmdir": "rmdir",
-    "rd": "rd",
-    "del": "del",
     "set-location": "cd",
-    **{name.lower(): name for name in _CMDLETS.split()},
+    **{name.lower(): name for name in _CASELESS.split()},
 }
 
 

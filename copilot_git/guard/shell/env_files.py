@@ -20,7 +20,9 @@ _OVERWRITES = (
     "would overwrite an environment file, whose values git does not hold. "
     "Append with >>, or copy only where there is none: cp -n SOURCE FILE"
 )
-_LOADERS = ("source", ".", "read", "eval", "export", "continue")
+_SHARED_FOLDER = r"(?:^|/)(?:public|static|dist|www|html|assets)/|^/tmp/[^/]+$"
+# These take the values in, or open the file for the user.
+_LOADERS = ("source", ".", "read", "eval", "export", "continue", "code", "subl", "open", "xdg-open")
 _COPIERS = ("cp", "mv", "ln", "install", "Copy-Item")
 _SENDERS = ("curl", "wget", "http", "https", "xh", "gh", "ssh")
 
@@ -28,7 +30,7 @@ _SENDERS = ("curl", "wget", "http", "https", "xh", "gh", "ssh")
 def misuses(script: str, commands: Sequence[Command], read: Read | None) -> dict[str, str]:
     """What the script would do wrong, by the file's path. Without `read`, any file may exist."""
     found: dict[str, str] = {}
-    is_traced = False
+    is_traced = bool(re.search(r"\b(?:ba|z)?sh -[a-z]*x", script))
     for command in commands:
         is_traced = command.has("-x") if command.name == "set" else is_traced
         for path in _exposed(commands, command, is_traced):
@@ -45,7 +47,7 @@ def misuses(script: str, commands: Sequence[Command], read: Read | None) -> dict
 def _exposed(commands: Sequence[Command], command: Command, is_traced: bool) -> Iterator[str]:
     words = [to for operator, to in command.redirects if operator == "<"]
     if command.name in _COPIERS:
-        words += [source for source, copy in _copies(command) if not _is_env(copy)]
+        words += [source for source, copy in _copies(command) if not _stays_private(copy)]
     elif command.name != "tee" and not _edits_in_place(command):
         words += named_files(command)
     for example in (each for word in words if word for each in glob_examples(word)):
@@ -97,6 +99,10 @@ def _copies(command: Command) -> list[tuple[str, str]]:
         (source, posixpath.join(target, posixpath.basename(source)) if is_folder else target)
         for source in sources
     ]
+
+
+def _stays_private(copy: str) -> bool:
+    return _is_env(copy) and not re.search(_SHARED_FOLDER, copy)
 
 
 def _edits_in_place(command: Command) -> bool:

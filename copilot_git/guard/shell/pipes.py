@@ -15,7 +15,7 @@ FILTERS = frozenset([*_FILTER_NAMES.split(), *SEARCHERS])
 _COUNTERS = ("wc", "md5", "md5sum", "shasum", "sha1sum", "sha256sum", "cksum")
 # A regular expression that matches a variable's name and cannot pass the "=".
 _NAME = r"\^?(?:\\?\(|\\?\)|\[\^#?=#?\]|\[(?:A-Z|a-z|0-9|_|\[:\w+:\])+\]|\\w|\\?[*+]|\[\^#\])*+"
-_NAME_ONLY = rf"(?:\^?\w*+){_NAME}(?:=|\(\?==\))?"
+_NAME_ONLY = rf"\^?\w*+{_NAME}(?:=|\?==\))?"
 _CUTS_AT_SIGN = rf"(?:/[^/]*/!?d; ?)*(?:/[^/]*/ ?)?s([/|#]){_NAME}=(?:\\?\))?\.\\?[*+]\$?\1[^&]*"
 _PRINTS_NAME = r"[^{}]*\{ ?print ?\(?\$1\)?(?:[ ,]*(?:\"[^\"]*\"|length\(\$2\)))*;? ?\}"
 
@@ -52,7 +52,12 @@ def drops_values(command: Command) -> bool:
         return _splits_at_sign(command, "-d", "--delimiter") and fields == ["1"]
     if name in ("awk", "gawk"):
         program = command.operands(("-F", "-v"))[:1] or [""]
-        return _splits_at_sign(command, "-F") and bool(re.fullmatch(_PRINTS_NAME, program[0][:200]))
+        rest, count = re.subn(r'^BEGIN ?\{ ?FS ?= ?"=";? ?\}', "", program[0][:200])
+        return (count > 0 or _splits_at_sign(command, "-F")) and bool(
+            re.fullmatch(_PRINTS_NAME, rest)
+        )
+    if name == "diff":
+        return command.has("-q", "--brief")
     if name == "sed":
         return any(re.fullmatch(_CUTS_AT_SIGN, each[:200]) for each in command.operands())
     return name in _COUNTERS

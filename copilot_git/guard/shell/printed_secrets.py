@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from copilot_git.guard.file_names import live_names
 from copilot_git.guard.names import Holds, what_name_holds
 from copilot_git.guard.shell import pipes
-from copilot_git.guard.shell.command import Command
+from copilot_git.guard.shell.command import Command, resolve
 from copilot_git.guard.shell.rules import only_previews
 from copilot_git.guard.shell.rules.harm import Harm
 from copilot_git.guard.shell.rules.tools import Use, by_program, harm_among
@@ -46,6 +47,8 @@ _USES = by_program(
     Use(_TOKEN, "op", "item get", needs="--reveal"),
     Use(_TOKEN, "bw", "get password|item"),
     Use(_TOKEN, "security", r"find-(generic|internet)-password", needs="-[wg]"),
+    Use(_TOKEN, "npm pnpm yarn", r"config get \S*_auth\w*"),
+    Use(_SETTINGS, "dotenvx", "get"),
     Use(_TOKEN, "heroku", "auth:token"),
     Use(_TOKEN, "fly flyctl", "auth token"),
     Use(_TOKEN, "doppler infisical", "secrets get|download"),
@@ -59,30 +62,61 @@ _ADDRESS_WITH_LOGIN = r"\w*(?:(?:DATABASE|DB|POSTGRES|MYSQL|MONGO\w*)_UR[IL]|CON
 _SECRET_SEARCH = r"(?i)key|token|secret|pass|auth|cred|api|aws|database|postgres|openai|anthropic"
 
 
+# The other rules take `${NAME:-default}` for its default, and do not list `export` as a command.
+_REWRITES = (
+    (r"\$\{(\w+):?-[^{}\n]{0,80}\}", r"${\1}"),
+    (r"(?m)(^|[;&] ?)(?:export|declare)(?: -[px])?(?= ?(?:[|;&]|$))", r"\1env"),
+)
+_PRINTED_BY_CODE = (
+    r"(?:print|console\.log)\((?:dict\()?(?:os\.environ|os\.getenv|process\.env)"
+    r"(?:\)|(?:\.get\(|[\[.(])[\"']?(\w+)[\"'\]]*\))"
+)
+
+
 def printed_secrets(script: str, read: Read | None) -> Iterator[tuple[Command, Harm]]:
-    # The other rules take `${NAME:-default}` for its default, but it prints the value if it can.
-    commands = commands_in(re.sub(r"\$\{(\w+):?-[^{}\n]{0,80}\}", r"${\1}", script), read)
+    for pattern, replacement in _REWRITES:
+        script = re.sub(pattern, replacement, script)
+    commands = commands_in(script, read)
     is_loaded = False
+    live: set[str] = set()
     for command in commands:
-        harm = _harm_of(command)
+        harm = _harm_of(command, live)
         if harm and _is_shown(commands, command, harm, is_loaded):
             yield command, harm
-        loads = command.name in ("source", ".") or command.is_captured
-        is_loaded = is_loaded or (loads and any(".env" in arg for arg in command.args))
+        if command.name in ("source", ".") or command.is_captured or command.reader:
+            for path in (resolve(command.cwd, arg) for arg in command.args if ".env" in arg):
+                is_loaded = True
+                live |= live_names((read and read(path)) or "")
 
 
-def _harm_of(command: Command) -> Harm | None:
-    name, operands = command.name, command.operands()
+def _harm_of(command: Command, live: set[str]) -> Harm | None:
+    """`live` has the variables that an environment file has given a secret."""
     if only_previews(command):
         return None
-    if name == "printenv" and operands:
-        return _VARIABLE if any(map(_holds_secret, operands)) else None
-    if name in ("env", "printenv") or command.text in ("set", "Get-ChildItem env:"):
+    names = _printed_variables(command)
+    if "" in names:
         return _ENVIRONMENT
-    if name in pipes.PRINTERS and "-v" not in command.args:
-        variables = re.findall(r"\$\{(\w{1,80})(?::\?)?\}", command.text)
-        return _VARIABLE if any(map(_holds_secret, variables)) else None
+    if any(name in live or _holds_secret(name) for name in names):
+        return _VARIABLE
     return harm_among(_USES, command)
+
+
+def _printed_variables(command: Command) -> list[str]:
+    """Their names; "" stands for the whole environment."""
+    name, operands = command.name, command.operands()
+    if name == "printenv":
+        return operands or [""]
+    if name == "env" or command.text in ("set", "Get-ChildItem env:"):
+        return [""]
+    if name in ("cat", "strings"):
+        return ["" for each in operands if re.fullmatch(r"/proc/[^/]+/environ", each)]
+    if name in pipes.PRINTERS and "-v" not in command.args:
+        return re.findall(r"\$\{(\w{1,80})(?::\?)?\}", command.text)
+    if name.startswith(("python", "node")):
+        return re.findall(_PRINTED_BY_CODE, f"{command.text} {command.stdin}")
+    if name in ("heroku", "terraform", "tofu") and operands[:1] in (["config:get"], ["output"]):
+        return [each.upper() for each in operands[1:]]
+    return []
 
 
 def _holds_secret(name: str) -> bool:

@@ -127,7 +127,12 @@ _PRINTING = {
     "security": "-w -g",
     "heroku compose docker-compose podman-compose": "config convert",
     "railway": "variables",
+    "terraform tofu": "output",
+    "dotenvx": "get",
+    "npm pnpm yarn": "_authtoken _auth",
+    "cat strings print console": "environ getenv",
 }
+_LISTS_VARIABLES = ("set", "export", "export -p", "declare", "declare -p", "declare -x")
 _SECRET_ENDINGS = ("key", "token", "secret", "password", "passwd", "_pass", "_pat", "_pwd")
 _LOGIN_ENDINGS = ("_url", "_uri", "_string")
 _RUNNERS = "sh bash zsh dash ksh source . python node tsx bun ruby perl php pwsh powershell"
@@ -181,17 +186,21 @@ def _has_pair(words: set[str], pairs: dict[str, str]) -> bool:
 def may_print_secret(script: str) -> bool:
     text = script.lower()
     words = set(text.translate(_SPLIT_WORDS).split())
-    if "printenv" in words or _has_pair(words, _PRINTING):
+    if "printenv" in words or "log(process.env" in text or _has_pair(words, _PRINTING):
         return True
     if "$" in text and not words.isdisjoint(("echo", "printf", "write-output", "write-host")):
         named = (part[:90].removeprefix("env:").translate(_SPLIT_WORDS) for part in text.split("$"))
         endings = _SECRET_ENDINGS + _LOGIN_ENDINGS
-        if any(name.endswith(endings) for part in named for name in part.split()[:1]):
+        if ".env" in text or any(
+            name.endswith(endings) for part in named for name in part.split()[:1]
+        ):
             return True
-    if words.isdisjoint(("env", "set")):
+    if words.isdisjoint(("env", "set", "export", "declare")):
         return False
-    ends = (each[-1] for each in _sentences(text))
-    return any(end in ("env", "set", "env:", "/usr/bin/env") for end in ends)
+    return any(
+        each[-1] in ("env", "env:", "/usr/bin/env") or " ".join(each) in _LISTS_VARIABLES
+        for each in _sentences(text)
+    )
 
 
 def _sentences(script: str) -> list[list[str]]:

@@ -121,7 +121,7 @@ def _mirror(command: Command) -> Harm | None:
     # Without a final slash the source becomes one entry of the target, and only that is pruned.
     if place and source.endswith(("/", ".")) and (place.catastrophic or is_unrelated):
         return _lost("prunes", [place._replace(safer="see what would go: rsync --dry-run")])
-    return MIRRORS if re.match(r"[^/:]{2,}:", operands[-1]) else None
+    return MIRRORS if any(re.match(r"[^/:]{2,}:", each) for each in operands[1:]) else None
 
 
 def _permissions(command: Command) -> Harm | None:

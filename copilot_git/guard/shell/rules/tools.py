@@ -289,6 +289,7 @@ USES = (
     ),
     Use(_CLOUD, PLATFORMS, f"{_RESOURCE}[:-]{_DELETE}|{_DELETE}-{_RESOURCE}", unless=SCRATCH),
     Use(_SECRETS, "vault", "secrets disable"),
+    Use(_SECRETS, "vault", "delete"),
     Use(_SECRETS, "vault", "kv destroy"),
     Use(_SECRETS, "vault", "kv metadata delete"),
     Use(_SECRETS, "op doppler infisical bws", f"(vault|project|environment|config)s? {_DELETE}"),
