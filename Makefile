@@ -18,6 +18,7 @@ demo: $(INSTALLED)
 docs: $(INSTALLED)
 	$(BIN)/python -m tests.manual.commands
 	$(BIN)/python -m tests.mcp.reference
+	$(BIN)/python -m tests.manual.board_picture
 	$(BIN)/python -m pytest -q tests/released/test_interface.py --record
 
 example: $(INSTALLED)

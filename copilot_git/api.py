@@ -17,7 +17,7 @@ from copilot_git.recall.recall import recall
 from copilot_git.reflect import completion
 from copilot_git.store.commit import Commit, commit
 from copilot_git.store.store import Store
-from copilot_git.tasks import claims, edits, log, plans, queries, work_products
+from copilot_git.tasks import claims, deletion, edits, log, plans, queries, work_products
 
 _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
@@ -87,6 +87,7 @@ class Project:
     get_task = _method(queries.get_task)
     list_tasks = _method(queries.list_tasks)
     update_task = _method(completion.update_task)
+    delete_task = _method(deletion.delete_task)
     next_task = _method(queries.next_task)
     claim_task = _method(claims.claim_task)
     claim_next_task = _method(claims.claim_next_task)

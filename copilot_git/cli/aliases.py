@@ -141,6 +141,8 @@ def meant_options(
             is_spare = places == 0 and bare_option not in words
             meant += [bare_option, word] if is_spare else [word]
             places -= 1
+        elif word == "--mermaid" and "--format" in valued:
+            meant += ["--format", "mermaid"]
         elif word != "--plain":  # Backlog.md's word for what any pipe gets here
             meant.append(word)
     return meant

@@ -19,9 +19,12 @@ from copilot_git.terminal import printable, printable_json
 COMMANDS = {
     "Every day": {
         "task": ("tasks", "Create, find, claim and complete tasks"),
+        "board": ("board", "Draw the tasks in columns by status"),
         "memory": ("memories", "Remember decisions, lessons and context"),
         "search": ("search", "Search every kind of record"),
         "recall": ("recall", "Show what an agent would be told about a prompt or a file"),
+        "show": ("records", "Show any record, with the links to and from it"),
+        "edit": ("records", "Edit any record in $VISUAL or $EDITOR"),
         "resume": ("resume", "Show where work stands, paused work first"),
         "commit": ("store", "Commit .copilot/ and nothing else"),
     },
@@ -33,7 +36,7 @@ COMMANDS = {
         "handoff": ("activity", "Pass a task to another agent"),
         "log": ("activity", "Show claims, notes, handoffs and completions, newest first"),
         "progress": ("activity", "Count tasks by stream and status"),
-        "watch": ("watch", "Show a live board"),
+        "watch": ("watch", "Keep the board live, with the streams and the latest activity"),
         "pause": ("initiatives", "Write a checkpoint, and pause the tasks claimed"),
         "session": ("initiatives", "See what earlier sessions did"),
         "archive": ("initiatives", "Take a finished initiative's tasks and work products out"),

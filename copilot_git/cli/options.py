@@ -86,12 +86,12 @@ def words_or_option(words: Sequence[str], text: str | None, option: str) -> str 
 
 
 class Id(click.types.StringParamType):
-    """Any text; the shell completes it with the ids of this kind."""
+    """Any text; the shell completes it with the ids of these kinds."""
 
     name = "id"
 
-    def __init__(self, kind: Kind) -> None:
-        self.kind = kind
+    def __init__(self, *kinds: Kind) -> None:
+        self.kinds = kinds
 
     def shell_complete(
         self, ctx: click.Context, param: click.Parameter, incomplete: str
@@ -100,8 +100,12 @@ class Id(click.types.StringParamType):
 
         try:
             with Store.open() as store:
-                every = (each.records for _, each in scopes(store))
-                known = [row for each in every for row in each.columns(self.kind, "id", "title")]
+                known = [
+                    row
+                    for _, scope in scopes(store)
+                    for kind in self.kinds
+                    for row in scope.records.columns(kind, "id", "title")
+                ]
         except CopilotError:
             return []
         return [

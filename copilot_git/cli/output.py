@@ -4,13 +4,14 @@ import os
 import sys
 import time
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Self, TextIO
+from typing import TYPE_CHECKING, Literal, Self, TextIO
 
 import click
 
 from copilot_git.terminal import printable
 
 if TYPE_CHECKING:
+    from rich.console import Console, RenderableType
     from rich.progress import Progress
 
 STATUS_COLOURS = {
@@ -27,6 +28,7 @@ STATUS_COLOURS = {
     "ready for review": "yellow",
 }
 _SECONDS_BETWEEN_PLAIN_REPORTS = 2
+_PIPED_WIDTH = 160
 
 
 def _has_colour(stream: TextIO) -> bool:
@@ -45,6 +47,28 @@ def warn(message: str) -> None:
     sys.stderr.write(f"{label} {printable(message)}\n")
 
 
+def one_line(value: object) -> str:
+    return printable(_cell(value))
+
+
+def console() -> "Console":
+    """For stdout. A pipe is as wide as $COLUMNS says, or else as a wide window."""
+    from rich.console import Console
+
+    has_width = sys.stdout.isatty() or os.environ.get("COLUMNS", "").isdecimal()
+    colours: Literal["auto"] | None = "auto" if _has_colour(sys.stdout) else None
+    return Console(color_system=colours, highlight=False, width=None if has_width else _PIPED_WIDTH)
+
+
+def drawing(console: "Console", drawn: "RenderableType") -> None:
+    """A pipe gets it without the spaces that pad its lines."""
+    if sys.stdout.isatty():
+        console.print(drawn)
+        return
+    for parts in console.render_lines(drawn, pad=False):
+        line("".join(part.text for part in parts).rstrip())
+
+
 def details(heading: str, facts: Mapping[str, object], body: str | None = None) -> None:
     """One record: a heading, the facts that are set, and its text."""
     line(heading, bold=True)
@@ -59,7 +83,7 @@ def details(heading: str, facts: Mapping[str, object], body: str | None = None) 
 
 def table(headers: Sequence[str], rows: Iterable[Sequence[object]], empty: str) -> None:
     """The last column holds the long text. `empty` is said when there are no rows."""
-    cells = [[printable(_cell(value)) for value in row] for row in rows]
+    cells = [[one_line(value) for value in row] for row in rows]
     if not cells:
         line(empty)
     elif sys.stdout.isatty():
@@ -77,11 +101,9 @@ def _cell(value: object) -> str:
 
 
 def _fitted_table(headers: Sequence[str], cells: list[list[str]]) -> None:
-    from rich.console import Console
     from rich.table import Table
     from rich.text import Text
 
-    console = Console(color_system="auto" if _has_colour(sys.stdout) else None)
     fitted = Table(box=None, pad_edge=False, header_style="bold")
     for header in headers[:-1]:
         fitted.add_column(header, no_wrap=True, max_width=24)
@@ -89,7 +111,7 @@ def _fitted_table(headers: Sequence[str], cells: list[list[str]]) -> None:
     for first, *middle, last in cells:
         coloured = (Text(cell, STATUS_COLOURS.get(cell.lower(), "")) for cell in middle)
         fitted.add_row(Text(first, "bold"), *coloured, Text(last))
-    console.print(fitted)
+    console().print(fitted)
 
 
 class ProgressBar:

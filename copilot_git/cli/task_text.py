@@ -49,6 +49,7 @@ def _title(task: Task) -> str:
 
 def facts(task: Task) -> Mapping[str, object]:
     holder = credited(task.claimed_by, task.claimed_by_user)
+    is_unmet = not all(each.done for each in task.criteria)
     return {
         "Status": status_of(task),
         "Waiting": task.waiting and f"it {task.waiting}",
@@ -58,7 +59,8 @@ def facts(task: Task) -> Mapping[str, object]:
         "Labels": task.labels,
         "Due": task.due and task.due + " (overdue)" * is_late(task),
         "Not before": task.not_before,
-        "Criteria": share_done(task.criteria),
+        "Criteria": share_done(task.criteria)
+        + f"; tick with `tc task check {task.id} N`" * is_unmet,
         "PRD": task.prd_id,
         "Stream": task.stream_id,
         "Parent": task.parent_task_id,
@@ -72,9 +74,6 @@ def facts(task: Task) -> Mapping[str, object]:
 
 def story(store: Store, task: Task) -> None:
     output.details(f"{task.id}  {task.title}", facts(task), task.description)
-    if any(not each.done for each in task.criteria):
-        output.line()
-        criteria(task)
     log_table(log.read_log(store, task=task.id, limit=None))
 
 

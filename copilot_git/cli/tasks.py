@@ -194,6 +194,35 @@ def check(app: App, reference: str, numbers: tuple[str, ...], undo: bool) -> Non
     app.show(found, task_text.criteria)
 
 
+@task.command(examples="tc task delete k7f b2m")
+@_task_ids
+@click.option("--force", is_flag=True, help="Even if it is claimed, or open tasks link to it.")
+def delete(app: App, references: tuple[str, ...], force: bool) -> None:
+    """Delete tasks. `tc restore` brings one back."""
+    from copilot_git.tasks.deletion import delete_tasks
+
+    gone = delete_tasks(app.store, references, force=force)
+    lines = "\n".join(f"Deleted {e.id}: {e.title}\n  To bring it back: {e.restore}" for e in gone)
+    app.show(gone if references[1:] else gone[0], lambda _: lines)
+
+
+@task.command(history=True, examples="tc task tree\ntc task tree k7f --format mermaid")
+@click.argument("reference", metavar="[ID]", type=Id(TASK), required=False)
+@click.option("--all", "finished", is_flag=True, help="Include trees with no open work.")
+@click.option(
+    *("--format", "style"),
+    type=click.Choice(["text", "mermaid"]),
+    default="text",
+    help="GitHub and GitLab draw mermaid in a code block.",
+)
+def tree(app: App, style: str, **given: Any) -> None:
+    """Draw the subtasks and dependencies of a task, or of all open work."""
+    from copilot_git.cli.task_tree import mermaid, print_tree
+    from copilot_git.tasks.tree import task_tree
+
+    app.show(task_tree(app.store, **given), mermaid if style == "mermaid" else print_tree)
+
+
 @task.command(writes=True, examples='tc task note k7f "The sandbox drops every third call"')
 @_task_id
 @click.argument("words", metavar="[TEXT]", nargs=-1)

@@ -124,6 +124,11 @@ class Batch:
 
     def put_back(self, path: str, data: bytes) -> None:
         """Sets a file to an earlier version's exact bytes, if they pass today's guard."""
+        self.replace(path, data)
+        self.reverted.add(path)
+
+    def replace(self, path: str, data: bytes) -> None:
+        """Sets a file's exact bytes, if they pass the guard."""
         guard, kind = self._store.settings.guard, kind_of(path)
         found = guard.scan_file(path, data).findings
         self._refuse_or_warn([(f"{path}:{finding.line}", finding) for finding in found])
@@ -131,7 +136,6 @@ class Batch:
             with _naming(path):
                 text, encoding = decode(data)
             data = encoding.encode(guard.mask(text, path))
-        self.reverted.add(path)
         if kind:
             self._stage(kind, path, data)
         else:

@@ -84,7 +84,7 @@ def update_task(
         values = TASK.validated(those_given(given))
         values |= _links(store, prd=prd, stream=stream, parent=parent)
         if values.get("parent"):
-            _refuse_cycle(store, task, store.records.get(TASK, values["parent"]), "parent")
+            refuse_cycle(store, task, store.records.get(TASK, values["parent"]), "parent")
         if specifications:
             added = _links(store, specifications=specifications)["specifications"]
             values["specifications"] = [*batch.current(task)["specifications"], *added]
@@ -223,7 +223,7 @@ def _more_dependencies(store: Store, task: Record, references: Sequence[str]) ->
     linked: list[str] = [] if "" in references else list(task["depends_on"])
     for other in (store.records.get(TASK, each) for each in references if each):
         if other.key not in (ids.key_of(TASK, each) for each in linked):
-            _refuse_cycle(store, task, other, "depends_on")
+            refuse_cycle(store, task, other, "depends_on")
             # In sorted place, two branches' additions usually land on different lines and merge.
             place = ids.sort_key(other.id)
             later = (at for at, each in enumerate(linked) if ids.sort_key(each) > place)
@@ -249,7 +249,7 @@ def remove_dependency(store: Store, reference: str, depends_on: str) -> Dependen
     return Dependency(task.id, store.records.linked_id(TASK, removed) or removed, "removed")
 
 
-def _refuse_cycle(store: Store, task: Record, target: Record, key: str) -> None:
+def refuse_cycle(store: Store, task: Record, target: Record, key: str) -> None:
     """Raises if linking `task` to `target` through the field `key` would close a cycle."""
 
     def following(task_id: str) -> list[str]:

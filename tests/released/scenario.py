@@ -91,8 +91,15 @@ def triage(play):
     tc(f"task check {task} 1")
     tc(f"task update {parent} {task} --label urgent", case="several")
     tc("task list --open --label urgent --priority 2 --since 7d")
+    for line in ("board", "task tree", f"task tree {parent}", f"show {task}"):
+        tc(line)
+    play.fixture("monkeypatch").setenv("VISUAL", "git hash-object")
+    tc(f"edit {task}")
     invalid(play, f"task check {task} 3")
-    not_found(play, "task check nope 1")
+    conflict(play, f"task delete {parent}")
+    tc(f"task delete {task}")
+    not_found(play, "task check nope 1", "task tree nope", "task delete nope")
+    not_found(play, "show nope", "edit nope")
 
 
 @chapter
@@ -771,6 +778,7 @@ def python(play):
     call(project.get_task, task)
     call(project.list_tasks)
     call(project.release_task, task)
+    call(project.delete_task, project.create_task("Made by mistake").id)
 
     text = "Webhooks arrive out of order when the queue"
     old = call(project.store_memory, f"{text} retries", type="lesson").id
