@@ -3,6 +3,7 @@
 An alias never shadows a real command or option, and none is listed in the help.
 """
 
+import re
 from collections.abc import Collection, Iterator
 from itertools import islice
 
@@ -10,7 +11,7 @@ from itertools import islice
 _COMMANDS = {
     "status|prime": "resume",
     "get|view|info|cat": "show",
-    "find": "search",
+    "find|grep": "search",
     "kanban": "board",
     "board view|show": "board",
     "stats|overview": "progress",
@@ -19,7 +20,7 @@ _COMMANDS = {
     "issue|todo": "task",
     "issues": "tasks",
     "task done|complete|close|finish|resolve": "task update --status completed",
-    "task cancel": "task update --status cancelled",
+    "task cancel|archive": "task update --status cancelled",
     "task block": "task update --status blocked",
     "task reopen|unblock": "task update --status pending",
     "task start|take": "task claim",
@@ -44,11 +45,11 @@ _COMMANDS = {
 # `tc ready` is `tc task ready`.
 _TASK_VERBS = (
     "create add new list ls next ready blocked update modify done complete close reopen cancel "
-    "claim start note comment annotate check delete dep deps tree"
+    "claim start note comment annotate check delete rm dep deps tree"
 )
 _EDITABLE = ("task", "memory", "prd", "stream", "wp", "initiative")
 # `tc tasks` is `tc task list`.
-_LISTABLE = (*_EDITABLE, "skill", "agent", "extension", "correction")
+_LISTABLE = (*_EDITABLE, "skill", "agent", "extension", "correction", "session")
 # In any group, a word stands for the one of its row that the group has.
 _SYNONYMS = (
     ("get", "show", "view", "info", "read", "cat"),
@@ -79,6 +80,8 @@ _OPTIONS = {
     "--uncheck-ac": "--uncheck",
 }
 _COMMA_SEPARATED = ("--tags", "--labels", "--dep", "--deps")
+# Flags that ask for what is done here anyway.
+_THE_DEFAULT = ("--plain", "--oneline", "--comments")
 _STATES = {"open": "--open", "all": "--all"}
 # The option that takes a word too many, as in `tc task deps add A B`.
 _BARE_WORDS = {
@@ -103,6 +106,8 @@ def meant_command(words: list[str], commands: Collection[str]) -> list[str]:
         elif singular in commands:
             is_list = singular in _LISTABLE and (not words[1:] or words[1].startswith("-"))
             words = [singular, *["list"] * is_list, *words[1:]]
+    if words[:1] == ["task"] and words[1:] and re.match(r"(?i)task-|[a-z].*\d|\d", words[1]):
+        return ["task", "get", *words[1:]]
     rest = [each for each in words[2:] if each not in ("--json", "--redact")]
     # With an option, `task edit` is `task update`, as in gh and Backlog.md.
     if words[1:2] == ["edit"] and words[0] in _EDITABLE and len(rest) == 1 and rest[0][:1] != "-":
@@ -143,7 +148,7 @@ def meant_options(
             places -= 1
         elif word == "--mermaid" and "--format" in valued:
             meant += ["--format", "mermaid"]
-        elif word != "--plain":  # Backlog.md's word for what any pipe gets here
+        elif word not in _THE_DEFAULT:
             meant.append(word)
     return meant
 

@@ -14,6 +14,7 @@ READS = {
     "issue view a": "task get a",
     "task show a --plain": "task get a",
     "task ls -s blocked": "task list --status blocked",
+    "task TASK-a": "task get a",
     "ready": "task list --ready",
     "list --assignee @sara --tags=x,y": "task list --agent sara --label x --label y",
     "memories": "memory list",
