@@ -16,7 +16,8 @@ from copilot_git.portability import is_link
 
 BEGIN = "# >>> copilot-git: `tc guard uninstall` removes these lines"
 END = "# <<< copilot-git"
-MARKERS = blocks.Markers(r"(?ms)^# >>> copilot-git\b.*?^# <<< copilot-git\r?\n")
+# A formatter of YAML indents the comments inside a list.
+MARKERS = blocks.Markers(r"(?ms)^[ \t]*# >>> copilot-git\b.*?^[ \t]*# <<< copilot-git\r?\n")
 SHIM = "#!/bin/sh\n# Written by copilot-git.\n"
 
 _SHELL = rb"#! *\S*/(?:env +(?:-S +)?)?((?:ba|z|k|da|a)?sh)\b(?:[ \t\r][^\n]*)?\n"

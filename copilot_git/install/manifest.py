@@ -15,10 +15,12 @@ from copilot_git.errors import Invalid
 from copilot_git.hosts import HOSTS
 from copilot_git.install import json_text
 from copilot_git.install.workspace import Workspace, line_end
+from copilot_git.markdown.wording import wording
 
 # The key in `Trace.empty` for a file that was there, but blank.
 WHOLE_FILE = "file"
-MARK = r"copilot-git (?P<version>\d\S*) (?P<digest>[0-9a-f]{12})\b"
+# The first digest is of the exact text. The second is of its wording, which outlasts formatting.
+MARK = r"copilot-git (?P<version>\d\S*) (?P<digest>[0-9a-f]{12})\b(?:/(?P<wording>[0-9a-f]{12}))?"
 _FILE_MARK = re.compile(rf"(?m)^# Installed by {MARK}.*\n")
 
 
@@ -95,19 +97,44 @@ def _parse(document: dict[str, Any]) -> Manifest:
 
 
 class Marked(NamedTuple):
-    """`text` is without the mark, and has Unix line ends."""
+    """A text, without its mark and with Unix line ends, and what the mark says of it.
+
+    `name` is part of the digests, so that a copy under another name is the user's.
+    """
 
     text: str
-    version: str
-    edited: bool
+    mark: re.Match[str]
+    name: str = ""
+
+    @property
+    def version(self) -> str:
+        return self.mark["version"]
+
+    @property
+    def edited(self) -> bool:
+        """Formatting is no edit."""
+        if self._is_as_written:
+            return False
+        return self.mark["wording"] != digest(self.name + wording(self.text))
+
+    def says(self, wanted: str) -> bool:
+        """Whether it is the wanted text, or what a formatter has made of that."""
+        if self.text == wanted or self._is_as_written:
+            return self.text == wanted
+        return wording(self.text) == wording(wanted)
+
+    @property
+    def _is_as_written(self) -> bool:
+        return self.mark["digest"] == digest(self.name + self.text)
 
 
 def digest(text: str) -> str:
     return sha256(text.replace("\r\n", "\n").encode(errors="replace")).hexdigest()[:12]
 
 
-def mark(text: str) -> str:
-    return f"copilot-git {__version__} {digest(text)}"
+def mark(text: str, name: str = "", *, with_wording: bool = True) -> str:
+    exact = f"copilot-git {__version__} {digest(name + text)}"
+    return f"{exact}/{digest(name + wording(text))}" if with_wording else exact
 
 
 def name_of(path: Path) -> str:
@@ -118,8 +145,7 @@ def name_of(path: Path) -> str:
 def with_mark(path: Path, text: str) -> str:
     """The mark is a comment at the end of the frontmatter, so no model reads it."""
     at = text.index("\n---\n") + 1 if text.startswith("---\n") else 0
-    # With the name in the digest, a copy under another name is the user's.
-    line = f"# Installed by {mark(name_of(path) + text)}. Updates keep a file that you edit.\n"
+    line = f"# Installed by {mark(text, name_of(path))}. Updates keep a file that you edit.\n"
     return text[:at] + line + text[at:]
 
 
@@ -129,4 +155,4 @@ def read_mark(path: Path, text: str) -> Marked | None:
     if not found:
         return None
     bare = text[: found.start()] + text[found.end() :]
-    return Marked(bare, found["version"], digest(name_of(path) + bare) != found["digest"])
+    return Marked(bare, found, name_of(path))

@@ -8,13 +8,15 @@ import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
+from copilot_git.errors import Invalid
 from copilot_git.hosts import all_hosts
 from copilot_git.hosts.scope import Scope
+from copilot_git.install import json_text
 from copilot_git.install.contents import skill_folders
 from copilot_git.install.manifest import Manifest, Marked, digest, name_of, read_mark, with_mark
 from copilot_git.install.workspace import KEPT, Workspace, line_end
 from copilot_git.portability import is_link
-from copilot_git.skills.index_file import INDEX_FILE
+from copilot_git.skills.index_file import INDEX_FILE, index_text
 from copilot_git.skills.roots import SKILL_FILE
 from copilot_git.skills.skill import BUNDLED
 
@@ -67,12 +69,22 @@ def sync_index(space: Workspace, manifest: Manifest, index: str | None) -> None:
         with space.attempt(path):
             before = space.read(path)
             known = (digests.pop(_INDEX_ENTRY, None), digest(wanted or ""))
-            if before and (digest(before) not in known or f'"source": "{BUNDLED}"' not in before):
+            plain = before and _unformatted(before)
+            if plain and (digest(plain) not in known or f'"source": "{BUNDLED}"' not in plain):
                 space.note(path, KEPT, "it is yours, or you have edited it")
                 continue
-            space.write(path, wanted and wanted.replace("\n", line_end(before)))
+            if plain != wanted:
+                space.write(path, wanted and wanted.replace("\n", line_end(before)))
             if wanted:
                 digests[_INDEX_ENTRY] = digest(wanted)
+
+
+def _unformatted(index: str) -> str:
+    """The index laid out as we write it."""
+    try:
+        return index_text(json_text.load(index))
+    except (Invalid, KeyError, TypeError):
+        return index
 
 
 def _put(space: Workspace, path: Path, text: str) -> None:
@@ -80,9 +92,9 @@ def _put(space: Workspace, path: Path, text: str) -> None:
     marked = read_mark(path, before or "")
     if is_link(path) or (before is not None and not marked):
         space.note(path, KEPT, _YOURS.format(name_of(path)))
-    elif marked and marked.text == text:
+    elif marked and marked.says(text) and marked.mark["wording"]:
         return
-    elif marked and marked.edited:
+    elif marked and marked.edited and not marked.says(text):
         space.note(path, KEPT, _EDITED)
     else:
         space.write(path, with_mark(path, text).replace("\n", line_end(before)))

@@ -4,13 +4,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from copilot_git.errors import Invalid
+from copilot_git.errors import CopilotError, Invalid
 from copilot_git.files import write_atomically
 from copilot_git.git import index
 from copilot_git.git import repository as repositories
 from copilot_git.git.exclude_file import exclude
 from copilot_git.git.repository import Repository
 from copilot_git.git.run import git
+from copilot_git.install import prettier
 from copilot_git.install.git_hooks import HookStatus, install_git_hooks
 from copilot_git.markdown.emit import scalar
 from copilot_git.portability import is_link
@@ -86,6 +87,7 @@ def set_up_project(
 ) -> ProjectSetup:
     """A hook manager's tracked files are edited only along with a new store."""
     store = create_store(folder, warn)
+    _keep_from_prettier(store.repository.root, warn, edit_tracked=edit_tracked)
     hooks = None
     if git_hooks:
         edit_tracked = edit_tracked and store.created
@@ -119,6 +121,21 @@ def create_store(folder: Path, warn: Callable[[str], None]) -> StoreSetup:
         warn(warning)
     _notice_old_database(repository, warn)
     return StoreSetup(repository, created)
+
+
+def _keep_from_prettier(root: Path, warn: Callable[[str], None], *, edit_tracked: bool) -> None:
+    if not prettier.uses_prettier(root) or prettier.ignores_store(root):
+        return
+    rule, file = prettier.RULE, prettier.IGNORE_FILE
+    if not edit_tracked:
+        warn(f"Prettier would rewrite the records; add `{rule}` to {file}")
+        return
+    try:
+        prettier.ignore_store(root)
+    except (CopilotError, OSError) as error:
+        warn(f"Prettier would rewrite the records, and `{rule}` could not be added: {error}")
+    else:
+        warn(f"`{rule}` was added to {file}, since Prettier would rewrite the records; commit it")
 
 
 def _create_repository(folder: Path, warn: Callable[[str], None]) -> Repository:

@@ -5,7 +5,7 @@ import tomllib
 from typing import Any, NamedTuple
 
 from copilot_git.errors import Invalid
-from copilot_git.install.manifest import MARK, WHOLE_FILE, Trace, digest, mark
+from copilot_git.install.manifest import MARK, WHOLE_FILE, Marked, Trace, mark
 from copilot_git.install.workspace import line_end
 from copilot_git.markdown import blocks
 
@@ -41,15 +41,20 @@ def merge(
     found = style.markers.find(text)
     if len(re.findall(rf"(?m)^(?:<!--|# Installed by) {MARK}", text)) > bool(found):
         raise Invalid("the copilot-git block is doubled or has lost its last line; delete it")
-    if found and found["body"].replace("\r\n", "\n") == body:
-        return before, []
-    if found and digest(found["body"]) != found["digest"]:
-        return before, [_EDITED]
+    # No formatter of Markdown touches the other styles, and earlier releases need their short mark.
+    with_wording = style is MARKDOWN
+    if found:
+        marked = Marked(found["body"].replace("\r\n", "\n"), found)
+        is_as_wanted = body is not None and marked.says(body)
+        if is_as_wanted and (found["wording"] or not with_wording):
+            return before, []
+        if marked.edited and not is_as_wanted:
+            return before, [_EDITED]
     if body is None and found:
         return blocks.remove_appended(found) or trace.empty.pop(WHOLE_FILE, None), []
     if body is None:
         return before, []
-    block = style.template.format(mark=mark(body), body=body)
+    block = style.template.format(mark=mark(body, with_wording=with_wording), body=body)
     if found:
         return blocks.replace(found, block, newline=line_end(before)), []
     if before == "":

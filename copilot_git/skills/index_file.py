@@ -36,13 +36,18 @@ class SkillIndex:
     source: str | None = None
 
     def encode(self) -> bytes:
-        """A skill to a line, and no time or count, so that a diff shows only what changed."""
         head = {"format": _FORMAT, "indexOnly": self.index_only, "source": self.source}
         ordered = sorted(self.skills, key=lambda skill: skill.name)
-        lines = ",\n".join(json.dumps(_entry(skill), ensure_ascii=False) for skill in ordered)
-        text = f'{json.dumps(head)[:-1]}, "skills": [\n{lines}\n]}}\n'
+        text = index_text({**head, "skills": list(map(_entry, ordered))})
         # A file name that is not UTF-8 becomes a JSON escape.
         return text.encode(errors="backslashreplace")
+
+
+def index_text(document: dict[str, Any]) -> str:
+    """A skill to a line, and no time or count, so that a diff shows only what changed."""
+    head = {key: value for key, value in document.items() if key != "skills"}
+    lines = ",\n".join(json.dumps(entry, ensure_ascii=False) for entry in document["skills"])
+    return f'{json.dumps(head)[:-1]}, "skills": [\n{lines}\n]}}\n'
 
 
 def _entry(skill: Skill) -> dict[str, Any]:

@@ -11,6 +11,7 @@ from copilot_git.git.repository import Repository
 from copilot_git.guard.settings import read_settings
 from copilot_git.hosts import all_hosts
 from copilot_git.hosts.scope import global_scope, project_scope
+from copilot_git.install import prettier
 from copilot_git.install.doctor import host_checks, machine, trials
 from copilot_git.install.doctor.check import Check, Fixable, Outcome
 from copilot_git.install.project_setup import set_up_project
@@ -108,6 +109,7 @@ def _check_repository(
     try:
         yield _check_store(repository)
         yield from _check_rules(repository)
+        yield from _check_prettier(repository.root)
     except NoStore:
         missing = Check("store", "warn", "this repository has none", "run `tc install`")
         # `--fix` makes a store only if the hosts' files are installed, and so need one.
@@ -138,6 +140,17 @@ def _check_rules(repository: Repository) -> Iterator[Check]:
         yield Check("guard rules", "warn", message, f"if that is not meant, edit {CONFIG_PATH}")
     else:
         yield Check("guard rules", "ok", message)
+
+
+def _check_prettier(root: Path) -> Iterator[Outcome]:
+    if not prettier.uses_prettier(root):
+        return
+    if prettier.ignores_store(root):
+        yield Check("Prettier", "ok", f"it ignores {prettier.RULE}")
+        return
+    remedy = f"add `{prettier.RULE}` to {prettier.IGNORE_FILE}"
+    check = Check("Prettier", "warn", "it would rewrite the text of records", remedy)
+    yield Fixable(check, partial(prettier.ignore_store, root))
 
 
 def _check_store(repository: Repository) -> Check:
