@@ -23,6 +23,7 @@ _OTHER_NAMES = {
     "priority": "prio pri urgency importance",
     "agent": "owner assignees assigned assignedto",
     "parent": "parentid parenttask epic subtaskof",
+    "tags": "keywords",
     "supersedes": "replaces supersededby replacedby",
 }
 _BODY_NAMES = ("description", "content", "body", "text", "details")
@@ -36,7 +37,8 @@ def doubts(reading: Reading) -> Iterator[Problem]:
     unread = [*_unread_keys(reading), *_status_in_text(reading)]
     severity = REMARK if record.kind in NOTE_KINDS else "warning"
     yield from (Problem(record.path, *each, severity) for each in unread)
-    remarks = [*_comments(reading), *_swallowed_text(reading), *invisible_text(page.text)]
+    remarks = [*_comments(reading), *_odd_values(reading), *_swallowed_text(reading)]
+    remarks += invisible_text(page.text)
     if "id" not in reading.entries and (line := misplaced_frontmatter(record.kind, page.rest)):
         remarks.append((body_line(page, line), "these keys are read as text; move them to the top"))
     if QUOTES_CONFLICT not in reading.written and (shown := next(conflicts(page.rest), None)):
@@ -117,15 +119,36 @@ def _comments(reading: Reading) -> Iterator[_Doubt]:
                 )
 
 
+def _odd_values(reading: Reading) -> Iterator[_Doubt]:
+    for key, entry in reading.entries.items():
+        read = reading.record.kind.field(key).read
+        if read not in (fields.word, fields.text_list, fields.id_list):
+            continue
+        for node in entry.node.items or [entry.node]:
+            if not node.style and str(node.value).startswith(("“", "‘", "„")):
+                yield entry.line, f"in '{key}', curly quotes are part of the value; remove them"
+                break
+        # YAML joins lines that are not items, and a line that is indented too far, into one text.
+        if isinstance(entry.value, list):
+            is_joined = len(re.findall(r"(?m)^\s*- ", entry.source)) > len(entry.value)
+        else:
+            is_joined = not entry.node.style and "\n" in entry.source.replace(",\n", "")
+        if is_joined:
+            yield entry.line, f"in '{key}', lines are read as one; start each alike, with `- `"
+
+
 def _swallowed_text(reading: Reading) -> Iterator[_Doubt]:
     """Prose that a rule, a lost fence or a joined line has put where it is not shown."""
     page, record = reading.page, reading.record
     advice = "this is read as frontmatter, and not shown; move it below the second ---"
-    if page.header.strip() and not reading.written:
-        yield page.header_line, advice
+    if heading := re.search(r"(?m)^##+ \w" if reading.written else r"\S", page.header):
+        yield page.header_line + line_at(page.header, heading.start()) - 1, advice
+    # We write `created` last, so what follows it in capitals is the text, under a lost fence.
+    last = reading.entries["created"].line if {"id", "created"} <= set(reading.entries) else None
     for name in record.extra:
         entry = reading.written[name]
-        is_sentence = name[:1].isupper() and len(entry.source.split()) > 1 and not reading.entries
+        stands_apart = not reading.entries or (last is not None and entry.line > last)
+        is_sentence = stands_apart and name[:1].isupper() and len(entry.source.split()) > 1
         if is_sentence or len(name.split()) >= _SENTENCE_WORDS:
             yield entry.line, advice
     title = reading.entries.get("title")
