@@ -5,6 +5,7 @@ That folder is among the user's own, so that moving the clone does not switch it
 """
 
 import os
+import re
 import shlex
 import shutil
 import sys
@@ -13,7 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import copilot_git
-from copilot_git.errors import CopilotError
+from copilot_git.errors import Conflict, CopilotError
 from copilot_git.files import write_atomically
 from copilot_git.git import index
 from copilot_git.git.repository import Repository
@@ -212,9 +213,25 @@ def stop(repository: Repository) -> list[Path]:
     marker = Path(setting, _EARLIER)
     if not marker.is_absolute() or not marker.is_file():
         return []
+    # A copy of a clone inherits the setting, and must not take the folder from the first.
+    is_own = marker.parent == places.forwarded_hooks_folder(repository)
+    others = [
+        file.name for file in marker.parent.iterdir() if file != marker and not _forwards(file)
+    ]
+    if is_own and others:
+        raise Conflict(
+            f"{marker.parent} is about to be deleted, and someone has added or edited "
+            f"{', '.join(sorted(others))} there; move that away, then try again"
+        )
     earlier = os.fsdecode(marker.read_bytes())
     git(repository.root, "config", "--local", *([_KEY, earlier] if earlier else ["--unset", _KEY]))
-    # A copy of a clone inherits the setting, and must not take the folder from the first.
-    if marker.parent == places.forwarded_hooks_folder(repository):
+    if is_own:
         shutil.rmtree(marker.parent)
     return [marker.parent]
+
+
+def _forwards(file: Path) -> bool:
+    """Whether it is as `start` wrote it."""
+    rest = os.fsdecode(scripts.MARKERS.remove(_bytes(file)))
+    forward = re.escape(_FORWARD).replace(re.escape("{path}"), ".*")
+    return bool(re.fullmatch(f"{re.escape(scripts.SHIM)}(?:{forward})?", rest))

@@ -58,11 +58,10 @@ class Copies:
         """Sets aside what is about to be replaced. If that fails, the write must not happen."""
         for path, (before, after) in changes.items():
             latest = self._latest(worktree, path)
-            if latest.is_file() and latest.read_bytes() != before:
+            if latest.is_file() and (written := latest.read_bytes()) != before:
                 # Something else changed the file since our last write, whose only copy this is.
-                earlier = self._versions(worktree, path).glob("[0-9]*")
-                was_undone = any(each.read_bytes() == before for each in earlier)
-                self.set_aside(worktree, path, latest.read_bytes(), discarded=was_undone)
+                was_undone = before is not None and self._once_held(worktree, path, before)
+                self.set_aside(worktree, path, written, discarded=was_undone)
             if before is not None:
                 self.set_aside(worktree, path, before, discarded=after is None or path in reverted)
 
@@ -110,6 +109,15 @@ class Copies:
                 is_discarded = file.suffix == _DISCARDED
                 found.append(Copy(worktree, "/".join(parts), file, int(file.stem), is_discarded))
         return sorted(found, key=lambda copy: copy.time)
+
+    def _once_held(self, worktree: str, path: str, data: bytes) -> bool:
+        with (
+            contextlib.suppress(FileNotFoundError),
+            os.scandir(self._versions(worktree, path)) as found,
+        ):
+            alike = (each for each in found if each.stat().st_size == len(data))
+            return any(Path(each).read_bytes() == data for each in alike)
+        return False
 
     def _versions(self, worktree: str, path: str) -> Path:
         top, _, rest = path.partition("/")

@@ -143,6 +143,18 @@ def test_global_hooks_are_left_alone_and_still_run_after_a_move(project, home):
     assert_theirs_blocks(moved)
 
 
+@pytest.mark.parametrize("name", ["post-commit", "my-script"])
+def test_what_was_added_to_the_folder_of_forwarding_hooks_is_not_deleted(project, home, name):
+    project.git("config", "--global", "core.hooksPath", "~/hooks")
+    project.tc("guard", "install")
+    file = project.root / project.git("rev-parse", "--git-path", "hooks") / name
+    with file.open("a") as opened:
+        opened.write("echo mine\n")
+    assert name in project.tc("guard", "install").err
+    assert name in project.tc("guard", "uninstall", code=3).err
+    assert file.read_text().endswith("echo mine\n")
+
+
 def test_installing_from_a_worktree_guards_the_whole_clone(project):
     project.worktree("topic").tc("guard", "install")
     assert_guarded(project)
