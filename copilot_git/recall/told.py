@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING
 from copilot_git.git.repository import Repository
 from copilot_git.store import places
 from copilot_git.store.kinds import MEMORY, PATTERN
+from copilot_git.store.permissions import make_folder
 from copilot_git.store.record import Record
 
 if TYPE_CHECKING:
@@ -46,7 +47,7 @@ class Told:
         if self._folder is None:
             return True
         try:
-            self._folder.mkdir(parents=True, exist_ok=True)
+            make_folder(self._folder)
             (self._folder / _name(text)).touch(exist_ok=False)
         except FileExistsError:
             return False

@@ -10,6 +10,7 @@ from copilot_git.review.lookup import find_record
 from copilot_git.store.kinds import EVENT, TASK
 from copilot_git.store.lint import lint
 from copilot_git.store.parser import read_record
+from copilot_git.store.permissions import make_folder
 from copilot_git.store.record import Record
 from copilot_git.store.records import links
 from copilot_git.store.store import Store
@@ -36,6 +37,7 @@ class Draft:
         self._base = self.file.with_suffix(".base")
         with self._store.batch() as batch:
             current = batch.read(self._path) or b""
+        make_folder(self.file.parent)
         if not self._base.exists():
             write_atomically(self._base, current)
         if self.has_changes():
