@@ -5,6 +5,7 @@ Whatever goes to a person or a model passes through `printable` or `printable_js
 
 import re
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 
 # C0 and C1 controls but tab and newline, and Unicode's default ignorable code points, which are
 # drawn as nothing. A fixed list, since `unicodedata` counts some of them as letters and marks.
@@ -14,7 +15,7 @@ _UNSEEN = (
     "\U0001bca0-\U0001bca3\U0001d173-\U0001d17a\U000e0000-\U000e0fff]+"
 )
 _EMOJI = "[©®‼⁉™ℹ\u2190-\u2bff〰〽㊗㊙\U0001f000-\U0001faff]"
-_RIGHT_TO_LEFT = "[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\U0001e900-\U0001e95f]"
+_RIGHT_TO_LEFT = "[\u0590-\u061b\u061d-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\U0001e900-\U0001e95f]"
 # Thai, Lao, Tibetan, Myanmar and Khmer, which put no space between words.
 _UNSPACED = "[\u0e00-\u109f\u1780-\u17ff]"
 # Also the scripts of India, Mongolian and Tifinagh.
@@ -25,19 +26,18 @@ _FLAG_TAGS = "|".join(
     "".join(chr(0xE0000 + ord(letter)) for letter in f"{name}\x7f")
     for name in ("gbeng", "gbsct", "gbwls")
 )
-# The runs that spelling needs: the run, and what its surroundings look like, with it as \0.
+# The runs that spelling needs: the run, and its neighbours, with the run as \0.
 _NEEDED = (
     ("[\ufe0e\ufe0f]", f"{_EMOJI}\0|[0-9#*]\0\u20e3"),
     ("\ufe0f?\u200d", f"{_EMOJI}\0{_EMOJI}"),
     (_FLAG_TAGS, "\U0001f3f4\0"),
     ("[\u200c\u200d\u034f]{1,2}", f"{_JOINED}\0|\0{_JOINED}"),
     ("\u200b", f"{_UNSPACED}\0|\0{_UNSPACED}"),
-    ("[\u200e\u200f\u061c]", _RIGHT_TO_LEFT),
     ("[\u180b-\u180f]{1,2}", "[\u1820-\u18aa]\0"),
     ("[\ufe00-\ufe02\U000e0100-\U000e011f]", f"{_IDEOGRAPH}\0"),
 )
 # A direction mark may follow a link or a name in Latin letters.
-_REACH = 120
+_DIRECTION_MARKS, _REACH = ("\u200e", "\u200f", "\u061c"), 120
 
 
 def printable(text: str) -> str:
@@ -60,12 +60,14 @@ def invisible_runs(text: str) -> Iterator[re.Match[str]]:
 
 def _is_needed(run: re.Match[str]) -> bool:
     text, (start, end) = run.string, run.span()
-    places = [place for kind, place in _NEEDED if re.fullmatch(kind, run[0])]
-    if not places:
-        return False
-    before, after = text[max(start - _REACH, 0) : start], text[end : end + _REACH]
-    around = "\0".join(re.sub(_UNSEEN, " ", side) for side in (before, after))
-    return any(re.search(place, around) for place in places)
+    if run[0] in _DIRECTION_MARKS:
+        return bool(re.compile(_RIGHT_TO_LEFT).search(text, max(start - _REACH, 0), end + _REACH))
+    return _fits(run[0], f"{text[start - 1 : start]}\0{text[end : end + 1]}")
+
+
+@lru_cache(maxsize=4096)
+def _fits(run: str, around: str) -> bool:
+    return any(re.fullmatch(kind, run) and re.search(place, around) for kind, place in _NEEDED)
 
 
 def _escaped(text: str, escape: Callable[[str], str]) -> str:

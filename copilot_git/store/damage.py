@@ -52,6 +52,8 @@ def body_line(page: Page, line: int) -> int:
 
 def misplaced_frontmatter(kind: Kind, text: str) -> int | None:
     """The line of a fence, outside code, that one of the kind's keys follows."""
+    if "---" not in text[:_TOP]:
+        return None
     prose = "\n".join(line * is_prose for line, is_prose in marked_lines(unix_lines(text[:_TOP])))
     found = re.search(rf"(?m)^---[ \t]*\n\s*{_keys(kind)}:", prose)
     return line_at(prose, found.start()) if found else None

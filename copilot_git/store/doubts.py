@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from copilot_git.markdown import header
 from copilot_git.markdown.conflicts import conflicts
@@ -76,8 +77,6 @@ def _unread_keys(reading: Reading) -> Iterator[_Doubt]:
 
 
 def _meant_key(reading: Reading, name: str) -> str | None:
-    from difflib import get_close_matches
-
     record = reading.record
     keys = [field.key for field in record.kind.fields]
     # An import keeps the keys of its source on purpose.
@@ -89,7 +88,14 @@ def _meant_key(reading: Reading, name: str) -> str | None:
         for field in record.kind.fields
         if field.key not in reading.entries or record[field.key] == field.empty()
     ]
-    return next(iter(get_close_matches(name.lower(), unset, n=1, cutoff=_LIKENESS)), None)
+    return _closest(name.lower(), tuple(unset))
+
+
+@lru_cache(maxsize=1024)
+def _closest(name: str, keys: tuple[str, ...]) -> str | None:
+    from difflib import get_close_matches
+
+    return next(iter(get_close_matches(name, keys, n=1, cutoff=_LIKENESS)), None)
 
 
 def _status_in_text(reading: Reading) -> Iterator[_Doubt]:
@@ -121,6 +127,8 @@ def _comments(reading: Reading) -> Iterator[_Doubt]:
 
 def _odd_values(reading: Reading) -> Iterator[_Doubt]:
     for key, entry in reading.entries.items():
+        if entry.source.isascii() and "\n" not in entry.source:
+            continue
         read = reading.record.kind.field(key).read
         if read not in (fields.word, fields.text_list, fields.id_list):
             continue
