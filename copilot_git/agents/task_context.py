@@ -111,7 +111,8 @@ def _handoffs(store: Store, task: Record) -> list[Line]:
         if event["to"]:
             lines.append(Line("-", f"{event['agent']} -> {event['to']}: {event.body}"))
         elif event.body.strip():
-            by = f" ({event['agent']})" if event["agent"] else ""
+            author = event["agent"] or event["user"]
+            by = f" ({author})" if author else ""
             lines.append(Line("-", f"{event['action']}{by}: {event.body}"))
     return lines
 

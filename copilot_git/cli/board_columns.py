@@ -94,7 +94,6 @@ def _card(task: Task, console: Console, width: int) -> _Card:
         (task.id, "bold"),
         (priority, "red" if task.priority < _USUAL_PRIORITY else "dim"),
         (share_done(task.criteria), "green" if is_met else "dim"),
-        ("waits" if task.waiting else "", "yellow"),
     )
     holder = (task_text.holder_of(task, short=True), "cyan")
     facts = [(task_text.status_of(task), "green")] if task.done_on_branch else []
@@ -102,6 +101,7 @@ def _card(task: Task, console: Console, width: int) -> _Card:
         top = with_holder
     else:
         facts.append(holder)
+    facts += [("waiting", "yellow")] if task.waiting else []
     facts += [(e, "red" if "overdue" in e else "yellow") for e in task_text.dates_of(task)]
     facts += [(f"#{label}", "magenta") for label in task.labels]
     title = one_line(task.title)[: width * 3]

@@ -206,8 +206,8 @@ class Survey:
                 continue
             if wait := board.waits.first(task):
                 awaited.update(wait.on)
-            elif status == "pending" and (subtasks := board.waits.open_subtasks(task)):
-                awaited |= set(subtasks) - own
+            elif status == "pending" and (subtasks := set(board.waits.open_subtasks(task))):
+                awaited |= subtasks - own
             else:
                 return []
         return sorted(awaited)

@@ -135,7 +135,7 @@ def _check_task(board: Board, task: Record, agent: str | None) -> Finding:
             return Finding("task", "note", message, "Work beside that agent; leave its claim.")
         if not same_agent(lease.assignee, agent) or same_agent(lease.assignee, lease.agent):
             return Finding("task", "stop", message, "Take `tc task next` instead.")
-    if subtasks := board.waits.open_subtasks(task):
+    if subtasks := list(board.waits.open_subtasks(task)):
         action = f"Take them from `tc task list --parent {task.id} --ready`."
         return Finding(
             "task", "note", f"{task.id} has open subtasks: {first_few(subtasks)}", action

@@ -45,7 +45,7 @@ if TYPE_CHECKING:
 # Fields whose words are searched, beside the title and the body.
 _SEARCHED = (
     *("description", "aliases", "tags", "cites", "applies_to", "focus", "next"),
-    *("completed", "in_progress", "blocked", "key_files", "pause_reason"),
+    *("completed", "in_progress", "blocked", "key_files", "pause_reason", "labels"),
 )
 _KINDS = [f"kind:{name}" for name in KINDS]
 _SUPERSEDED, _ARCHIVED = "superseded", "archived"
@@ -262,7 +262,7 @@ def _named_by_id(store: Store, query: str, require: list[list[str]]) -> Record |
 def _labels(record: Record) -> tuple[str, ...]:
     fields = record.fields
     single = [f"{key}:{fold(fields[key])}" for key in ("type", "status") if fields.get(key)]
-    tags = [f"tag:{tag.casefold()}" for tag in fields.get("tags", ())]
+    tags = [f"tag:{tag.casefold()}" for tag in fields.get("tags") or fields.get("labels", ())]
     return (f"kind:{record.kind.name}", *single, *tags)
 
 

@@ -102,7 +102,7 @@ class Board:
             return False
         stream = self.store.records.find(STREAM, task["stream"])
         is_resting = stream and stream["status"] in ("paused", "archived")
-        return not is_resting and not self.waits.open_subtasks(task)
+        return not is_resting and not any(self.waits.open_subtasks(task))
 
     def last_change(self, task: Record) -> str | None:
         changed, lease = self.store.records.last_change(task), self.lease(task)

@@ -43,7 +43,7 @@ def _boxes(text: str) -> Iterator[tuple[int, re.Match[str]]]:
     position = comment_end = 0
     text = text.replace("\r", "\n")
     for line, is_prose in marked_lines(text):
-        if is_prose and position >= comment_end:
+        if is_prose and position >= comment_end and ("[" in line or "<!--" in line):
             if comment := _COMMENT.match(text, position):
                 comment_end = comment.end()
             elif box := _BOX.match(line):

@@ -32,7 +32,9 @@ class Waits:
     def __init__(self, records: Records, status: Callable[[Record], str]) -> None:
         self._records = records
         self._status = status
-        self._needed: dict[str, set[str]] = {}
+        # Sets of tasks are bits of a number: in a long chain, each task needs all before it.
+        self._bits: dict[str, int] = {}
+        self._needed: dict[str, int] = {}
 
     def first(self, task: Record) -> Wait | None:
         """The nearest cause, if the task cannot start."""
@@ -55,10 +57,10 @@ class Waits:
         """The open dependencies of its ancestors that hold it back too."""
         return [each for above in self.ancestors(task) for each in self._handed_down(above, task)]
 
-    def open_subtasks(self, task: Record) -> list[str]:
+    def open_subtasks(self, task: Record) -> Iterator[str]:
         """Those to be done before it. One that itself waits for the task comes after it."""
         subtasks = self._open_subtasks.get(task.key, ())
-        return [each for each in subtasks if task.key not in self._needs(each)]
+        return (each for each in subtasks if not self._needs(each, task))
 
     def ancestors(self, task: Record) -> Iterator[Record]:
         """The parent first. A merge can leave a cycle, which ends the walk."""
@@ -86,25 +88,29 @@ class Waits:
         return [
             each
             for each in self.open_dependencies(ancestor)
-            if not self._is_under(each, ancestor) and task.key not in self._needs(each)
+            if not self._is_under(each, ancestor) and not self._needs(each, task)
         ]
 
     def _is_under(self, reference: str, ancestor: Record) -> bool:
         task = self._records.find(TASK, reference)
         return bool(task and any(each.key == ancestor.key for each in self.ancestors(task)))
 
-    def _needs(self, reference: str) -> set[str]:
-        """The keys of the task, and of all that it needs through dependencies and subtasks."""
+    def _needs(self, reference: str, wanted: Record) -> bool:
+        """Whether that task is the one wanted, or needs it through dependencies and subtasks."""
         if reference not in self._needed:
-            found, waiting = set[str](), [reference]
+            found, waiting = 0, [reference]
             while waiting:
-                task = self._records.find(TASK, waiting.pop())
-                if task and task.key not in found:
-                    found.add(task.key)
+                if (each := waiting.pop()) in self._needed:
+                    found |= self._needed[each]
+                elif (task := self._records.find(TASK, each)) and not found & self._bit(task):
+                    found |= self._bit(task)
                     waiting += self.open_dependencies(task)
                     waiting += self._open_subtasks.get(task.key, ())
             self._needed[reference] = found
-        return self._needed[reference]
+        return bool(self._needed[reference] & self._bit(wanted))
+
+    def _bit(self, task: Record) -> int:
+        return 1 << self._bits.setdefault(task.path, len(self._bits))
 
     @cached_property
     def _open_subtasks(self) -> dict[str, list[str]]:

@@ -12,6 +12,7 @@ from copilot_git.store.store import Store
 from copilot_git.store.times import to_seconds
 from copilot_git.tasks import leases
 from copilot_git.tasks.filters import conditions
+from copilot_git.tasks.people import same_agent
 
 
 @dataclass(frozen=True)
@@ -64,8 +65,10 @@ def list_work_products(
     limit: int | None = None,
 ) -> list[WorkProduct]:
     """Newest first."""
-    where = conditions(store, WORK_PRODUCT, task=task, type=type, agent=agent)
+    where = conditions(store, WORK_PRODUCT, task=task, type=type)
     found = () if where is None else store.records.select(WORK_PRODUCT, where, newest_first=True)
+    if agent is not None:
+        found = (each for each in found if same_agent(each["agent"], agent))
     archive = Archive(store.records)
     if archive.initiatives and not include_archived and not task:
         found = (

@@ -40,6 +40,11 @@ def test_a_repeated_filter_means_any_of_its_values(backlog):
     assert "is not a date" in backlog.tc("task", "list", "--since", "lately", code=4).err
 
 
+def test_search_finds_a_task_by_its_label(backlog):
+    for options in (["web"], ["task", "--tag", "web"]):
+        assert [hit["id"] for hit in backlog.json("search", *options)] == ["b"]
+
+
 def test_text_puts_open_work_first_and_json_keeps_its_order(backlog):
     rows = backlog.tc("task", "list", "--limit", "3").out.splitlines()[1:]
     assert [row.split()[0] for row in rows] == ["b", "c", "a"]
@@ -140,4 +145,6 @@ def test_an_agent_matches_with_or_without_an_at_sign(project):
     assert project.json("task", "next", "--claim", "--agent", "sara")["id"] == "a"
     project.tc("task", "claim", "a", "--agent", "@sara")
     assert len(project.json("log", "--agent", "@sara")) == 1
+    project.tc("wp", "store", "--task", "a", "--type", "x", "--title", "W", "--agent", "sara")
+    assert len(project.json("wp", "list", "--agent", "@sara")) == 1
     assert project.json("task", "release", "a", "--agent", "@Sara")["status"] == "pending"

@@ -19,7 +19,7 @@ def test_the_board_shows_holders_labels_and_progress_by_status(project):
     found = {each["status"]: [t["id"] for t in each["tasks"]] for each in project.json("board")}
     assert found == {"pending": ["c", "a"], "in_progress": ["b"], "dnoe": ["d"], "completed": ["e"]}
     shown = project.tc("board").out
-    assert "b 1/2 me (test)" in shown and "#web" in shown and "a waits" in shown
+    assert "b 1/2 me (test)" in shown and "#web" in shown and "waiting" in shown
     assert "\x1b" not in shown
     assert [each["count"] for each in project.json("board", "--label", "web")] == [0, 1, 0]
     assert "b 1/2 me (test)" in project.tc("watch").out
