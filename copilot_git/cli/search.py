@@ -22,7 +22,7 @@ from copilot_git.store.places import TEAM
 @click.argument("query", nargs=-1, required=True)
 @click.option("--kind", "kinds", multiple=True, help=f"Only these kinds: {', '.join(KINDS)}.")
 @click.option("--type", "types", multiple=True, help="Only memories or work products of this type.")
-@click.option("--tag", "tags", multiple=True, help="Only memories with this tag.")
+@click.option("--tag", "tags", multiple=True, help="Only those with this tag or label.")
 @click.option(
     "--status", "statuses", multiple=True, help="Only records whose file has this status."
 )
