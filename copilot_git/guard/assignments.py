@@ -68,6 +68,9 @@ _CODE = (
     r"(?:\w{1,12}=>)?[&*!(\[{@$.\\+-]{0,3}"
     r"([A-Za-z_]\w*+(?:(?:[?!]?\.|::|->|\\)[A-Za-z_]\w*+)*+)(?:([(\[<,]).*|[)\]}]*)"
 )
+_SECRETS_VARIABLE = (
+    r"[A-Za-z_.]{1,60}(?:[a-z.](?:Password|Secret|Token|Key)|_(?:password|secret|token))"
+)
 _ALGORITHM_CALL = r"(?i)(?:hmac|hkdf|sha|md5|aes|rsa|ecd|keccak|blake|base\d\d|[bs]crypt)[\w-]*\("
 # Only the end of a longer bare value is searched again, or a line of keywords would take minutes.
 _LONG_VALUE = 256
@@ -168,6 +171,9 @@ def _judge(match: re.Match[str], value: str) -> Secret | None:
         if not (match["quote"] in ("'", '"') and match["assign"]) and not _is_unlike_a_name(value):
             return None
         holds = Holds.PASSWORD
+    # A signature that grants access is a SHA-256 at least. Shorter ones are in ordinary links.
+    if match["name"] == "sig" and len(value) < 40:
+        return None
     is_literal = bool(match["quote"]) or match["name"].isupper()
     if match["scheme"] == "Basic":
         found = _is_basic_credential(value)
@@ -212,8 +218,8 @@ def _is_expression(match: re.Match[str], value: str, holds: Holds) -> bool:
         # Dots straight after a value say that the rest was left out.
         if holds is not Holds.PASSWORD and len(value) < 40 and match["value"].endswith("..."):
             return True
-        is_option = not match["assign"] and re.match(r"-[A-Za-z][)`]", value)
-        return bool(is_option) or _is_code(value)
+        is_syntax = not match["assign"] and re.match(r"-[A-Za-z][)`]|[)\]}]", value)
+        return bool(is_syntax or re.fullmatch(_SECRETS_VARIABLE, value)) or _is_code(value)
     if match.string.startswith(match["quote"], match.end()):
         return False
     # The quote may have closed a string, as in `"Bearer "+user.token`, or opened a sentence.

@@ -106,6 +106,8 @@ _SHAREABLE = (
 )
 # Frameworks expect these in git. `.env.test.local` is one person's own.
 _SHARED_ENV_FILE = r"[/._-](?:test(?:s|ing)?|dev(?:elopment)?|ci|e2e)(?:\.env)?$"
+# So does Docker Compose with `mysql.env`, unless the name says that it is for live use.
+_SERVICE_ENV_FILE = r"/(?![^/]*(?:secret|prod|local|priv|stag|live|cred|key|token))\w[^/]*\.env$"
 _ENV_LINE = r"(?m)^[ \t]*+(?:export +)?([\w.-]++)[ \t]*+=[ \t]*+[\"']?([^\s\"']*+)"
 # Bundlers put these variables into the page, for all to read.
 _BROWSER_PREFIXES = ("VITE_", "VUE_APP_", "REACT_APP_", "NEXT_PUBLIC_", "EXPO_PUBLIC_", "PUBLIC_")
@@ -137,10 +139,14 @@ def describe_sensitive(path: str, text: str, holds_secret: bool) -> str:
 
 
 def _is_shared_env_file(path: str, text: str) -> bool:
-    """Settings for tests, for development or for the browser, with no value that may be live."""
+    """Settings that are meant for git, with no value that may be live."""
     settings = re.findall(_ENV_LINE, text)
-    is_public = settings and all(name.startswith(_BROWSER_PREFIXES) for name, _ in settings)
-    if not (is_public or re.search(_SHARED_ENV_FILE, _normal(path))):
+    if re.search(_SHARED_ENV_FILE, _normal(path)):
+        # A short word, such as the project's name, is the usual password for a test database.
+        return not any(len(value) >= 8 and _may_be_live(name, value) for name, value in settings)
+    words = [line.split()[0] for line in text.splitlines() if line.strip()]
+    is_public = all(word.startswith(("#", *_BROWSER_PREFIXES)) for word in words)
+    if not (words and (is_public or re.search(_SERVICE_ENV_FILE, _normal(path)))):
         return False
     return not any(_may_be_live(name, value) for name, value in settings)
 
@@ -155,7 +161,7 @@ def live_names(text: str) -> set[str]:
 
 def _may_be_live(name: str, value: str) -> bool:
     """Stricter than the search for secrets: here plain words and unnamed values count too."""
-    if len(value) < 8 or is_reference(value) or is_placeholder(value):
+    if not value or is_reference(value) or is_placeholder(value):
         return False
     if what_name_holds("", name, "=") in (Holds.PASSWORD, Holds.KEY):
         return not (re.search(_MADE_UP, value) or is_stock_password(value))

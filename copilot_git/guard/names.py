@@ -36,7 +36,7 @@ _OPEN_QUALIFIERS = _words(
     " s3 host gpg pgp ssh lookup hash map unique dedup dedupe routing project issue message index"
     " page next continuation pagination sync cursor csrf xsrf verify verification cancellation"
     " magic hashed encrypted example sample fake dummy mock invalid expired instrumentation"
-    " authenticity"
+    " authenticity sealed"
 )
 # `token_url` or `secret_name` says something about a secret and does not hold one.
 _DESCRIPTIONS = _words(
@@ -48,6 +48,7 @@ _DESCRIPTIONS = _words(
 )
 # "Email/Password:" names a way to sign in more often than it gives a login.
 _SIGN_IN_METHOD = r"(?i)(?:mail|user|name|login|phone)(?: ?[/+&] ?| and )$"
+_LOOKUPS = _words("get find fetch load read has delete remove revoke build make create generate")
 _VARIANTS = _words("value base b hex str string raw prod production live dev staging stage old new")
 
 
@@ -66,6 +67,9 @@ def what_name_holds(before: str, rest: str, after: str) -> Holds:
     if (len(name) >= 20 and is_scrambled(name)) or before.endswith(".svg?"):
         return Holds.NOTHING
     words = _split(name)
+    # What `get_api_key("…")` is given says which key, and is not the key.
+    if after == "(" and _LOOKUPS.intersection(_split(name.rpartition(".")[2])[:1]):
+        return Holds.NOTHING
     if words == ["password"] and "=" not in after and re.search(_SIGN_IN_METHOD, before):
         return Holds.MAYBE_PASSWORD
     in_sentence = before.endswith(" ") and before[-2:-1].isalpha()

@@ -44,6 +44,7 @@ _TOKEN_AS_USER = r"https?://([A-Za-z0-9]{40,256})(?::(?:x-oauth-basic)?)?@(?![\w
 # A port, or a variable for one, and then the rest of the line up to an email address.
 _PORT_THEN_MORE = r"(?:\d{1,5}|\$\w+|[$%]?[{(<]\w+[})>]s?)(?:[/?#,;)'|\]>]|\\[n/])"
 _SAMPLE_HOST = r"[^.]*|127\.0\.0\.1|0\.0\.0\.0|(?:.*\.)?(?:example(?:\.\w+)?|test|local(?:host)?)"
+_SAMPLE_PASSWORD = r"[a-z]{1,3}|[a-z_-]{0,16}(?:pass(?:word)?|secret|root|insecure|test|dev)"
 _FORMS = (
     (("://", ":\\/"), _URL),
     (("jdbc:oracle:",), _ORACLE),
@@ -214,6 +215,7 @@ def _is_password(password: str, user: str, host: str) -> bool:
     if host in ("sha256", "sha512") or (len(user) == 1 and password[0] in "/\\"):
         return False
     is_stock = password == password.lower() and is_stock_password(password)
+    is_stock = is_stock or bool(re.fullmatch(_SAMPLE_PASSWORD, password))
     return not (is_stock and re.fullmatch(_SAMPLE_HOST, host))
 
 

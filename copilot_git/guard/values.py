@@ -30,6 +30,7 @@ _SAMPLE_MARKS = (
     "deadbeef",
     "0123456789",
     "_123456789",
+    "0102030405",
     "your_api",
     "***",
     "...",
@@ -48,8 +49,8 @@ _STOCK_WORDS = (
     "|dev|local|demo|default|super|very|valid|invalid|wrong|correct|another|other|temp|abc|xyz|tiger"
 )
 _PLACEHOLDER_WORD = r"(?:^|[_.:/-])(?:your[a-z]*|[a-z]*here|insert|fake|mock|xxx+)(?:$|[_.:/-])"
-# A capital and then only small letters, in any language: no generator writes that.
-_LABEL = r"[A-Z][a-z]{2,}+(?:[-_./'][A-Za-z][a-z]++)*+[.:!?]?"
+# Words with a capital, in any language: no generator writes that.
+_LABEL = r"[A-Z][a-z]{2,}+(?:[-_./'][A-Za-z][a-z]++|[A-Z][a-z]{4,}+)*+[.:!?]?"
 _PIECE = r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[0-9]+"
 _REFERENCE = (
     r"\\?\$(?:[{(]|[A-Z_][A-Z0-9_]*(?![a-z0-9])\b(?:$|[/:.$-])|[a-z_]+\d?$|env:|\d$)"
@@ -114,7 +115,7 @@ def is_label(value: str) -> bool:
 def is_stock_password(value: str) -> bool:
     """What tutorials and test set-ups use: `postgres`, `password123`, `SecurePass1!`."""
     pattern = rf"(?:(?:{_STOCK_WORDS})[_.@-]?)*(?:\d{{0,4}}|123456\d{{0,4}})[!@#$]{{0,3}}"
-    plain = value.lower().replace("p@ss", "pass").replace("w0rd", "word")
+    plain = value.lower().replace("p@ss", "pass").replace("w0rd", "word").replace("@word", "word")
     return len(value) <= 60 and bool(re.fullmatch(pattern, plain))
 
 

@@ -45,7 +45,10 @@ def test_content_decides_where_the_name_cannot(path, text, verdict):
         (".env.test", "PORT=4001\nSECRET_KEY=only-for-tests\nDB_PASSWORD=postgres", "allow"),
         ("web/.env.development", "export API_URL='http://localhost:8080'\r\n", "allow"),
         ("e2e/test.env", "", "allow"),
-        ("web/.env", "VITE_API_URL=/api", "allow"),
+        ("web/.env", "# For the browser\nVITE_API_URL=/api", "allow"),
+        ("docker/mysql.env", "MYSQL_PASSWORD=changeme\nMYSQL_USER=shop", "allow"),
+        ("docker/mysql.env", "MYSQL_PASSWORD=otter", "block"),
+        ("docker/prod.env", "PORT=80", "block"),
         ("templates/kubeconfig-secret.yaml", "config: {{ .Values.kubeconfig }}", "allow"),
         (".env.test", f"STRIPE={Maker(0).token('stripe-key')}", "block"),
         (".env.test", f"MAILER={Maker(0).text(B62, 32)}", "block"),
@@ -54,7 +57,7 @@ def test_content_decides_where_the_name_cannot(path, text, verdict):
         (".env.production", "PORT=80", "block"),
         (".env", "PORT=80", "block"),
     ],
-    ids=range(11),
+    ids=range(14),
 )
 def test_a_file_meant_for_git_passes_unless_it_holds_a_secret(path, text, verdict):
     assert GUARD.scan_file(path, text.encode()).verdict == verdict

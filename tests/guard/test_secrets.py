@@ -97,6 +97,12 @@ NO_SECRETS = r"""
     PASS src/v2/i18n.test.ts
     | PASS | Safari17 |
     PASS 9f3e7ab41c
+    administratorLoginPassword: pgsqlAdminPassword
+    | [{{ .Key }}](./values.yaml#L{{ .Line }}) |
+    https://books.example.org/b?id=1&sig=guZPXLs1c2Vm7CKRpBD33uZWojQ&hl=en
+    key = cache.get_item_api_key('5d1c3949-36fb-4481-9a72-be2ddae2bc05')
+    "secretKey": "TajnyKlucz",
+    mysql://shop:shoppass@mariadb:3306/shop
     Pass: Edge126!
     PASS: x86_64-gcc13
     SLACK_TOKEN=xoxb-your-bot-token
