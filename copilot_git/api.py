@@ -15,6 +15,7 @@ from copilot_git.memory.search import search_records
 from copilot_git.memory.sharing import share_memory
 from copilot_git.recall.recall import recall
 from copilot_git.reflect import completion
+from copilot_git.reflect.rules import learn_rule
 from copilot_git.store.commit import Commit, commit
 from copilot_git.store.store import Store
 from copilot_git.tasks import claims, deletion, edits, log, plans, queries, work_products
@@ -103,4 +104,5 @@ class Project:
     share_memory = _method(share_memory)
     search = _method(search_records)
     recall = _method(recall)
+    learn = _method(learn_rule)
     commit = _method(_commit)

@@ -33,6 +33,8 @@ def show_change(change: "Change", label: str = "") -> None:
     facts = f"{change.level} {change.confidence:.2f}, {change.action}, {change.status}"
     output.line(f"{label}{change.id}  {change.target}{versions}  [{facts}]", bold=True)
     show_diff(change.diff) if change.diff else output.line(change.text)
+    if change.applies_to:
+        output.line(f"For: {', '.join(change.applies_to)}")
     for rival in () if change.note else change.contradicts:
         output.line(f"Replaces {rival.id} of {rival.target}: {rival.text}")
     if change.note:

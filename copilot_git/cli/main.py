@@ -42,6 +42,7 @@ COMMANDS = {
         "archive": ("initiatives", "Take a finished initiative's tasks and work products out"),
     },
     "Teach the agents": {
+        "learn": ("learn", "Propose a rule that will hold in later, unrelated work"),
         "correction": ("corrections", "Detect corrections, review them, and teach them"),
         "reflect": ("reflect", "Turn what a conversation taught into learned patterns"),
         "skill": ("skills", "Find, match, load and save skills"),

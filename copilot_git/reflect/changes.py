@@ -1,6 +1,6 @@
 """Works out what a correction would change, and shows it as a diff. Nothing is written."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from difflib import unified_diff
 from functools import cached_property
 
@@ -22,7 +22,7 @@ from copilot_git.reflect.corrections.correction import APPLIED, PROJECT, REJECTE
 from copilot_git.reflect.corrections.queue import every_correction
 from copilot_git.reflect.detection.cues import APPROVAL
 from copilot_git.reflect.targets import Target, is_frozen, named_target, rendered
-from copilot_git.results import CamelCase
+from copilot_git.results import IF_SET, CamelCase
 from copilot_git.store.kinds import PATTERN
 from copilot_git.store.record import Record
 from copilot_git.store.store import Store
@@ -68,6 +68,7 @@ class Change(CamelCase):
     record_id: str | None = None
     contradicts: tuple[Rival, ...] = ()
     note: str | None = None
+    applies_to: tuple[str, ...] = field(default=(), metadata=IF_SET)
 
 
 class Planner:
@@ -114,6 +115,7 @@ class Planner:
         return Change(
             *(correction.id, correction.kind, correction.rule, target.key, target.path),
             *(LEVELS[confidence], confidence, ground, correction.status, CREATE),
+            applies_to=tuple(correction.applies_to),
         )
 
     def _like(self, correction: Correction) -> list[Correction]:

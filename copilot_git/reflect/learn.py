@@ -119,6 +119,7 @@ def _write(store: Store, correction: Correction, change: Change) -> str | None:
     with store.batch() as batch:
         if change.action == CREATE:
             values = {"target": change.target, "grounds": [change.ground], **facts}
+            values["applies_to"] = change.applies_to
             return batch.create(PATTERN, values, correction.rule).id
         if change.action == EVIDENCE and change.record_id:
             pattern = store.records.get(PATTERN, change.record_id)

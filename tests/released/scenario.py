@@ -396,6 +396,8 @@ def corrections(play):
     tc("reflect digest")
     tc("reflect undo")
     tc("reflect fold webhooks")
+    tc("learn 'Sign every payload' --skill webhooks")
+    tc("learn 'Sign every payload' --skill webhooks --accept")
 
     not_found(play, "correction update nope --status approved", "correction route nope")
     not_found(play, "reflect undo nope", "reflect fold nope", "reflect session nope")
@@ -719,6 +721,7 @@ def correction_tools(tool):
     tool("correction_apply", correctionId=rule)
     tool("correction_list")
     tool("correction_stats")
+    tool("learn", rule="Sign every payload")
     tool("correction_route", fails="not-found", correctionId="nope")
 
 
@@ -788,6 +791,7 @@ def python(play):
     call(project.get_memory, new.id)
     call(project.get_memory, old)
     call(project.recall, files=["send.py"])
+    call(project.learn, "Sign every payload", applies_to=["send.py"])
     mine = project.store_memory("I use tabs", type="context", scope="global", pin=True)
     call(project.share_memory, mine.id)
     call(project.list_memories, with_superseded=True)

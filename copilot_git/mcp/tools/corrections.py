@@ -3,12 +3,36 @@
 from typing import Annotated, Any
 
 from copilot_git.mcp.replies import Page
-from copilot_git.mcp.tool import Count, Share, one_of, tool
+from copilot_git.mcp.tool import Count, Share, Texts, one_of, tool
 from copilot_git.reflect.corrections import capture, queue, verdicts
 from copilot_git.reflect.corrections.correction import APPLIED, APPROVED, REJECTED, TARGET
+from copilot_git.reflect.rules import ProposedRule, learn_rule
 from copilot_git.store.store import Store
 
 _WHOLE = "run `tc correction route ID --dry-run`"
+
+
+@tool(recalls=True, whole=_WHOLE)
+def learn(
+    store: Store,
+    rule: str,
+    applies_to: Texts = (),
+    agent: str | None = None,
+    skill: str | None = None,
+    accept: bool = False,
+    on_conflict: Annotated[str, one_of("replace", "keep-both")] | None = None,
+) -> ProposedRule:
+    """Propose a user's convention that will hold in later, unrelated work, worded to stand alone.
+    appliesTo: globs. accept: only once the user agrees."""
+    return learn_rule(
+        store,
+        rule,
+        applies_to=applies_to,
+        agent=agent,
+        skill=skill,
+        accept=accept,
+        on_conflict=on_conflict,
+    )
 
 
 @tool(whole="send the correction without the text around it")

@@ -34,6 +34,7 @@ class Correction:
 
     `heard` is the rule as it was first read; `rule` is what a review has made of it.
     `written` and `replaced` are what applying it did, so that it can be undone.
+    `lasting` says that `rule` is a standing rule which makes sense with no context.
     """
 
     id: str
@@ -58,6 +59,8 @@ class Correction:
     record_id: str | None = None
     written: list[str] = field(default_factory=list)
     replaced: dict[str, str] = field(default_factory=dict)
+    lasting: bool = False
+    applies_to: list[str] = field(default_factory=list)
 
     @property
     def conversation(self) -> str:

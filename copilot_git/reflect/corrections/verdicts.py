@@ -103,7 +103,7 @@ def reworded(store: Store, correction: Correction, text: str) -> Correction:
     masked = store.settings.guard.mask(rule)
     if masked != rule:
         store.warn("the rule held a secret, which was masked")
-    return replace(correction, rule=masked, corrected_content=masked)
+    return replace(correction, rule=masked, corrected_content=masked, lasting=True)
 
 
 def with_status(
