@@ -23,3 +23,5 @@ class ToolCall(NamedTuple):
     edits: Sequence[Edit] = ()
     # False where the command may run in another folder, or on another machine.
     is_local: bool = True
+    # The first and last line that a read asks for.
+    lines: tuple[int, int] | None = None

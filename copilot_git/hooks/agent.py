@@ -16,6 +16,7 @@ _EVENTS = {
     "SessionStart": "session_start",
     "UserPromptSubmit": "prompt",
     "PreToolUse": "before_tool",
+    "PostToolUse": "after_tool",
     "PostToolUseFailure": "after_tool",
     "SubagentStart": "subagent_start",
     "PreCompact": "before_compaction",

@@ -20,6 +20,7 @@ _NAMES = {
     "sessionStart": "SessionStart",
     "userPromptSubmitted": "UserPromptSubmit",
     "preToolUse": "PreToolUse",
+    "postToolUse": "PostToolUse",
     "subagentStart": "SubagentStart",
     "preCompact": "PreCompact",
     "sessionEnd": "SessionEnd",

@@ -1,4 +1,4 @@
-"""Cursor. It takes context only at the start of a conversation."""
+"""Cursor. It takes context only at the start of a conversation, and after a tool."""
 
 import json
 import re
@@ -18,6 +18,7 @@ _NAMES = {
     "sessionStart": "SessionStart",
     "beforeSubmitPrompt": "UserPromptSubmit",
     "preToolUse": "PreToolUse",
+    "postToolUse": "PostToolUse",
     "preCompact": "PreCompact",
     "sessionEnd": "SessionEnd",
 }
@@ -56,7 +57,7 @@ class Cursor(Host):
             name=name,
             cwd=_folder(text(payload, "cwd") or _workspace(payload)),
             session=text(payload, "conversation_id", "session_id"),
-            is_heard=name == "SessionStart",
+            is_heard=name in ("SessionStart", "PostToolUse"),
             hears_prompts=False,
         )
 

@@ -7,6 +7,7 @@ A host with names of its own changes them to one of these as it reads the event.
 import contextlib
 import json
 import re
+import sys
 from collections.abc import Mapping
 from pathlib import PurePosixPath
 from typing import Any
@@ -75,10 +76,21 @@ def _tool_call(tool: str, given: Mapping[str, Any]) -> ToolCall | None:
     if not path:
         return None
     if tool in _READERS or (tool in _EDITORS and given.get("command") == "view"):
-        return ToolCall(reads=[path])
+        return ToolCall(reads=[path], lines=_lines_read(given))
     listed = given.get("edits")
     changes = listed if isinstance(listed, list) else [given]
     return ToolCall(edits=[_edit(path, each) for each in changes if isinstance(each, dict)])
+
+
+def _lines_read(given: Mapping[str, Any]) -> tuple[int, int] | None:
+    match given.get("view_range"), given.get("offset") or 1, given.get("limit"):
+        case [int(first), int(last)], _, _:
+            return first, last if last > 0 else sys.maxsize
+        case _, int(first), int(count):
+            return first, first + count - 1
+        case _, int(first), _ if first > 1:
+            return first, sys.maxsize
+    return None
 
 
 def _server_call(tool: str, given: Mapping[str, Any]) -> ToolCall | None:
