@@ -71,6 +71,8 @@ _CODE = (
 _SECRETS_VARIABLE = (
     r"[A-Za-z_.]{1,60}(?:[a-z.](?:Password|Secret|Token|Key)|_(?:password|secret|token))"
 )
+# A boolean, or a one-letter variable and an operator.
+_MINIFIED = r"![01][,;)}]|[(!]{0,3}[\w$]{1,2}(?:\.\w+)*(?:&&|\|\||[!=]==)"
 _ALGORITHM_CALL = r"(?i)(?:hmac|hkdf|sha|md5|aes|rsa|ecd|keccak|blake|base\d\d|[bs]crypt)[\w-]*\("
 # Only the end of a longer bare value is searched again, or a line of keywords would take minutes.
 _LONG_VALUE = 256
@@ -217,6 +219,8 @@ def _is_expression(match: re.Match[str], value: str, holds: Holds) -> bool:
     if not match["quote"]:
         # Dots straight after a value say that the rest was left out.
         if holds is not Holds.PASSWORD and len(value) < 40 and match["value"].endswith("..."):
+            return True
+        if not match["name"].isupper() and re.match(_MINIFIED, value):
             return True
         is_syntax = not match["assign"] and re.match(r"-[A-Za-z][)`]|[)\]}]", value)
         return bool(is_syntax or re.fullmatch(_SECRETS_VARIABLE, value)) or _is_code(value)

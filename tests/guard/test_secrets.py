@@ -97,6 +97,8 @@ NO_SECRETS = r"""
     PASS src/v2/i18n.test.ts
     | PASS | Safari17 |
     PASS 9f3e7ab41c
+    v.test(s)&&(q.user=!0,q.pass=!0)),q);for(n in b)
+    l=wn(Ce,{key:(i&&!dt(i)?i:k2)+Xe9},a||[])
     administratorLoginPassword: pgsqlAdminPassword
     | [{{ .Key }}](./values.yaml#L{{ .Line }}) |
     https://books.example.org/b?id=1&sig=guZPXLs1c2Vm7CKRpBD33uZWojQ&hl=en
