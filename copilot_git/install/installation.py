@@ -1,7 +1,7 @@
 """`install` and `uninstall`, for a project, for one clone's hooks, or for the user."""
 
 import shutil
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from copilot_git.hosts.scope import global_scope, project_scope
 from copilot_git.install.git_hooks import git_hook_status, uninstall_git_hooks
 from copilot_git.install.host_files import current_manifest, sync, with_hosts
 from copilot_git.install.manifest import Choices, Manifest
+from copilot_git.install.own_files import installed_files
 from copilot_git.install.private_hooks import (
     private_hooks_host,
     reads_private_hooks,
@@ -25,6 +26,7 @@ from copilot_git.install.workspace import CREATED, REMOVED, UPDATED, Change, Wor
 from copilot_git.store.settings import CONFIG_PATH
 
 _GIT_HOOKS = "git hooks"
+_INIT_EACH = "Run `tc init` in each project that should have a store."
 
 
 @dataclass(frozen=True)
@@ -59,18 +61,20 @@ class InstallReport:
 def install(request: Request, warn: Callable[[str], None]) -> InstallReport:
     if request.is_global:
         space = Workspace(global_scope(), dry_run=request.dry_run)
-        return _installed(space, _add_hosts(space, request, warn), warn)
+        hosts = _add_hosts(space, request, warn)
+        return _installed(space, hosts, warn, [*_first_uses(hosts), _INIT_EACH])
     space, repository = _set_up(request, warn)
     if request.hooks_only:
         hosts = _add_private_hooks(space, repository, request, warn)
-        return replace(_installed(space, hosts, warn), next_steps=[])
+        return _installed(space, hosts, warn, [])
     hosts = _add_hosts(space, request, warn)
+    steps = _first_uses(hosts)
     if repository:
+        steps += _sharing_steps(space, warn)
         readers = filter(reads_private_hooks, all_hosts())
         if any(runs_hooks(space, host, shared_only=True) for host in readers):
             sync_private_hooks(space, repository, wanted=False)
-        _warn_of_ignored(space, warn)
-    return _installed(space, hosts, warn)
+    return _installed(space, hosts, warn, steps)
 
 
 def uninstall(request: Request, warn: Callable[[str], None]) -> InstallReport:
@@ -171,30 +175,36 @@ def _remove_git_hooks(space: Workspace, repository: Repository, *, edit_tracked:
         space.changes.append(Change(_GIT_HOOKS, REMOVED))
 
 
-def _warn_of_ignored(space: Workspace, warn: Callable[[str], None]) -> None:
-    created = nul_join(change.path for change in space.changes if change.action == CREATED)
-    # 128: a path lies beyond a symbolic link.
-    listing = git(space.scope.root, "check-ignore", "-z", "--stdin", stdin=created, ok=(0, 1, 128))
-    if tops := sorted({path.partition("/")[0] for path in nul_split(listing)} - {_GIT_HOOKS}):
-        warn(f"git ignores our files in {', '.join(tops)}, so each teammate must run `tc install`")
+def _sharing_steps(space: Workspace, warn: Callable[[str], None]) -> list[str]:
+    """What teammates need depends on all our files, and not only on those that changed now."""
+    scope = space.scope
+    changed = {each.path for each in space.changes if not each.reason} - {_GIT_HOOKS}
+    if not changed:
+        return []
+    # git takes no path that leads through a link.
+    changed = {scope.trace_key(scope.root / path) for path in changed}
+    ours = {scope.trace_key(path) for path in (*installed_files(space), *space.written)}
+    paths = nul_join(sorted(ours | changed))
+    # 128: a path lies in a submodule.
+    listing = git(scope.root, "check-ignore", "-z", "--stdin", stdin=paths, ok=(0, 1, 128))
+    if not (ignored := set(nul_split(listing))):
+        return ["Commit these files. A teammate then needs only the program and `tc init`."]
+    tops = ", ".join(sorted({path.partition("/")[0] for path in ignored}))
+    warn(f"git ignores our files in {tops}, so each teammate must run `tc install`")
+    return ["Commit the files that git does not ignore."] if changed - ignored else []
+
+
+def _first_uses(hosts: Collection[str]) -> list[str]:
+    return [host.first_use or f"Restart {host.title}." for host in hosts_named(hosts)]
 
 
 def _installed(
-    space: Workspace, hosts: Collection[str], warn: Callable[[str], None]
+    space: Workspace, hosts: Collection[str], warn: Callable[[str], None], steps: list[str]
 ) -> InstallReport:
     if not shutil.which("copilot-git"):
         warn("copilot-git is not on PATH, so no host can run its hooks or server; see `tc doctor`")
     changed = any(change.action in (CREATED, UPDATED) for change in space.changes)
-    steps = list(_next_steps(space, hosts)) if changed and not space.dry_run else []
-    return replace(_report(space, hosts), next_steps=steps)
-
-
-def _next_steps(space: Workspace, hosts: Collection[str]) -> Iterator[str]:
-    yield from (host.first_use or f"Restart {host.title}." for host in hosts_named(hosts))
-    if space.scope.is_global:
-        yield "Run `tc init` in each project that should have a store."
-    else:
-        yield "Commit these files. A teammate then needs only the program and `tc init`."
+    return replace(_report(space, hosts), next_steps=steps if changed and not space.dry_run else [])
 
 
 def _report(space: Workspace, hosts: Collection[str]) -> InstallReport:

@@ -30,6 +30,8 @@ class Workspace:
         self.scope = scope
         self.dry_run = dry_run
         self.changes: list[Change] = []
+        # Also those that needed no change.
+        self.written: set[Path] = set()
         self._last_read: dict[Path, str | None] = {}
 
     @property
@@ -67,6 +69,8 @@ class Workspace:
         before, encoding = self._load(real)
         if self._last_read.pop(real, before) != before:
             raise changed_meanwhile("it")
+        if text is not None:
+            self.written.add(path)
         if text == before:
             return
         if before is not None and not os.access(real, os.W_OK):

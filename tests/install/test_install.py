@@ -301,9 +301,31 @@ def test_codex_gets_toml_agents_and_the_commands_as_skills(project):
     assert "setup-project" not in [each["skillName"] for each in matched]
 
 
-def test_it_says_when_git_would_not_share_the_files(project):
-    project.write(".gitignore", ".claude/\n")
-    assert "git ignores our files in .claude" in project.tc("install", "--no-model").err
+@pytest.mark.parametrize("ignored", [".claude", ".mcp.json", "CLAUDE.md"])
+def test_where_git_ignores_our_files_teammates_are_told_only_to_install(project, ignored):
+    project.write(".gitignore", f"{ignored}\n")
+    for options in ([], ["--host", "cursor"]):
+        said = project.tc("install", "--no-model", *options)
+        assert f"our files in {ignored}, so each teammate must run `tc install`" in said.err
+        assert "Commit the files that git does not ignore." in said.out
+        assert "tc init" not in said.out
+
+
+def test_files_that_git_tracks_in_spite_of_a_rule_reach_teammates(project):
+    install(project)
+    project.commit_all()
+    project.write(".gitignore", ".mcp.json\n")
+    said = project.tc("install", "--no-model", "--host", "cursor")
+    assert "needs only the program and `tc init`" in said.out
+    assert "git ignores" not in said.err
+
+
+def test_a_teammate_who_only_gets_the_git_hooks_has_nothing_to_commit(project):
+    install(project)
+    project.commit_all()
+    report = install(project.clone("theirs"))
+    assert actions(report, "created") == ["git hooks"]
+    assert not any("Commit" in step for step in report["next_steps"])
 
 
 def test_the_home_folder_is_not_taken_for_a_project(home):
