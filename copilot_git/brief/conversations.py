@@ -17,10 +17,11 @@ OPENING_TOKENS = 1500
 _MOST_LISTED, _MOST_FOR_BRANCH = 8, 5
 
 
-def opening_brief(store: Store, *, recalls_later: bool = True) -> Brief:
+def opening_brief(store: Store, *, recalls_later: bool = True, compacted: bool = False) -> Brief:
     """Only the memories that are pinned or concern this branch: recall brings the others.
 
     Without `recalls_later`, this is the model's one chance, so the rest fill the room.
+    A `compacted` conversation also gets back what is not committed yet, as it may be its own.
     """
     initiative, board = current_initiative(store), Board(store)
     now, memories = standing(store, initiative), Recollection(memories_in_recall(store))
@@ -33,7 +34,7 @@ def opening_brief(store: Store, *, recalls_later: bool = True) -> Brief:
         pinned,
         learned,
     ]
-    branch = memories.about_this_branch()
+    branch = memories.about_this_branch(with_uncommitted=compacted)
     branch.most = _MOST_FOR_BRANCH if recalls_later else None
     tasks: Sections = [work_sections.under_way(board, None), work_sections.ready(board, None)]
     lists: Sections = [work_sections.key_files(now), *work_sections.progress(now)]

@@ -69,7 +69,7 @@ class Recollection:
         found = [each for each in citing if self._cites(each, changed)]
         return self._take("changed-file memories", "About the changed files:", _ABOUT_A_FILE, found)
 
-    def about_this_branch(self) -> Section[Scoped]:
+    def about_this_branch(self, *, with_uncommitted: bool) -> Section[Scoped]:
         """Those that cite a file it changed, then those it added, then those whose globs match."""
         found: list[Scoped] = []
         if self._left:
@@ -80,7 +80,7 @@ class Recollection:
             found += (each for each in self._left if code and self._cites(each, code))
             found += (
                 each
-                for each in ([] if is_default else self._left)
+                for each in (self._left if with_uncommitted or not is_default else [])
                 if each.store.scope == TEAM and files.get(each.record.path) == "added"
             )
             applied = {glob for each in self._left for glob in globs_of(each.record)}

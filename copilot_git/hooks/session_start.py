@@ -34,7 +34,9 @@ def answer(event: Event) -> Answer | None:
         with place.open_store(problems.append) as store:
             if event.trigger != "compact":
                 note_start(store)
-            brief = opening_brief(store, recalls_later=recalls_later)
+            brief = opening_brief(
+                store, recalls_later=recalls_later, compacted=event.trigger == "compact"
+            )
             parts = [brief.text]
             told.add_ids(store, brief.told)
             if recalls_later:

@@ -10,13 +10,13 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import chain
 
 from copilot_git.search.libraries import Array, np
 from copilot_git.search.model import STATIC_MATRICES, TENSORS, TOKENIZER, Model, read_tensors
 from copilot_git.search.segments import Passages
 from copilot_git.search.tokenizer import WordTokenizer
-from copilot_git.text.terms import find_words
+from copilot_git.text.terms import words_of
 
 _DTYPES = {"I8": "i1", "I32": "<i4", "I64": "<i8", "F16": "<f2", "F32": "<f4", "F64": "<f8"}
 _SENTENCE_END = re.compile(r"(\n\s*\n|\n|[.!?]\s|[。！？])")
@@ -24,7 +24,7 @@ _SENTENCE_END = re.compile(r"(\n\s*\n|\n|[.!?]\s|[。！？])")
 _PARAGRAPH, _SENTENCES, _LONGEST = 12, 32, 64
 _SHORTEST = 4
 _ALIGNMENT_WEIGHT = 0.5
-_BLOCK = 512
+_BLOCK, _PASSAGES_AT_ONCE = 512, 16
 # The cut-off falls no further for a smaller corpus.
 _FEW_PASSAGES = 70
 
@@ -53,14 +53,20 @@ class Embedder:
 
     def passages(self, text: str) -> Passages:
         tokens, ends = self._split(text)
-        total = np.zeros(self._matrix.shape[1])
-        norms = []
-        for start, end in pairwise([0, *ends]):
-            vector = self._vectors(tokens[start:end]).sum(axis=0)
-            norms.append(np.linalg.norm(vector))
-            total += vector
-        sizes = np.diff([0, *ends])
-        return Passages(tokens, sizes, np.array(norms), float(np.linalg.norm(total)))
+        starts = [0, *ends]
+        sums = [np.zeros((0, self._matrix.shape[1]), np.float32)]
+        # A few passages at a time, each summed by one row of a small matrix of weights.
+        for first in range(0, len(ends), _PASSAGES_AT_ONCE):
+            bounds = starts[first : first + _PASSAGES_AT_ONCE + 1]
+            block, sizes = tokens[bounds[0] : bounds[-1]], np.diff(bounds)
+            weights = np.zeros((len(sizes), len(block)), np.float32)
+            weights[np.arange(len(sizes)).repeat(sizes), np.arange(len(block))] = self._weights[
+                block
+            ]
+            sums.append(weights @ self._matrix[self._rows[block]].astype(np.float32))
+        summed = np.concatenate(sums)
+        whole = float(np.linalg.norm(summed.sum(axis=0, dtype=float)))
+        return Passages(tokens, np.diff(starts), np.linalg.norm(summed, axis=1), whole)
 
     def probe_query(self, words: Sequence[str]) -> Probe:
         tokens = np.array(self._tokenizer.known_tokens(words), np.intp)
@@ -111,12 +117,12 @@ class Embedder:
     def _split(self, text: str) -> tuple[Array, list[int]]:
         """A text's tokens, and where each of its passages ends."""
         pieces = _SENTENCE_END.split(text)
-        sentences = [[match[0] for match in find_words(piece)] for piece in pieces[::2]]
-        ids = self._tokenizer.tokenize({word for words in sentences for word in words})
+        sentences = [words_of(piece) for piece in pieces[::2]]
+        ids = self._tokenizer.tokenize(set(chain.from_iterable(sentences)))
         tokens: list[int] = []
         ends = [0]
         for words, separator in zip(sentences, [*pieces[1::2], ""], strict=True):
-            tokens += [token for word in words for token in ids[word]]
+            tokens += chain.from_iterable(map(ids.__getitem__, words))
             while len(tokens) - ends[-1] > _LONGEST:
                 ends.append(ends[-1] + _SENTENCES)
             if len(tokens) - ends[-1] >= (_PARAGRAPH if separator.count("\n") > 1 else _SENTENCES):

@@ -25,15 +25,15 @@ def write_postings(documents: Sequence[Fields]) -> dict[str, bytes]:
     storage = RamStorage()
     writer = _CODEC.field_writer(storage, _SEGMENT)
     for field in sorted({field for document in documents for field in document}):
-        numbers: dict[str, list[int]] = defaultdict(list)
+        postings: dict[str, list[tuple[int, int]]] = defaultdict(list)
         for number, document in enumerate(documents):
-            for term in document.get(field, ()):
-                numbers[term].append(number)
+            for term, count in document.get(field, {}).items():
+                postings[term].append((number, count))
         writer.start_field(field, _FIELD)
-        for term in sorted(numbers):
+        for term in sorted(postings):
             writer.start_term(_encode(term))
-            for number in numbers[term]:
-                writer.add(number, documents[number][field][term], b"", None)
+            for number, count in postings[term]:
+                writer.add(number, count, b"", None)
             writer.finish_term()
         writer.finish_field()
     writer.close()

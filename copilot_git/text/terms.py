@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache
+from itertools import chain
 
 from copilot_git.text.stems import stem
 from copilot_git.text.word_lists import STOP_WORDS
@@ -39,6 +40,11 @@ def find_words(text: str) -> Iterator[re.Match[str]]:
     return _word_pattern(text.isascii()).finditer(text)
 
 
+def words_of(text: str) -> list[str]:
+    """As `find_words`, without the places."""
+    return _word_pattern(text.isascii()).findall(text)
+
+
 def is_unspaced(word: str) -> bool:
     return not word.isascii() and re.match(f"[{_UNSPACED}]", word) is not None
 
@@ -53,6 +59,8 @@ def without_accents(text: str) -> str:
 
 def parts(word: str) -> list[str]:
     """The lower-case words inside an identifier such as `parseHTTPHeader` or `retry_count`."""
+    if word.isascii() and word.isalnum() and word[1:] == word[1:].lower():
+        return [word.lower()]
     pieces = _PART.findall(_CLITIC.sub("", without_accents(word)))
     return [
         part.casefold().translate(_PLAIN_LETTERS) for piece in pieces for part in _HUMP.split(piece)
@@ -83,13 +91,13 @@ def exact_terms(word: str) -> tuple[str, ...]:
     return tuple(part[:_MAX_WORD] for part in found if part.isalpha() and part not in STOP_WORDS)
 
 
-def count_terms(text: str, terms_of: Callable[[str], Iterable[str]] = word_terms) -> Counter[str]:
+def count_terms(text: str) -> Counter[str]:
     """How often each term occurs in a document."""
-    counts: Counter[str] = Counter()
-    for word, times in Counter(match[0] for match in find_words(text)).items():
-        for term in terms_of(word):
-            counts[term] += times
-    return counts
+    return count_each(words_of(text), word_terms)
+
+
+def count_each(words: Iterable[str], terms_of: Callable[[str], Iterable[str]]) -> Counter[str]:
+    return Counter(chain.from_iterable(map(terms_of, words)))
 
 
 def content_terms(counts: Mapping[str, int]) -> dict[str, int]:
@@ -99,7 +107,7 @@ def content_terms(counts: Mapping[str, int]) -> dict[str, int]:
 
 def query_words(query: str) -> list[str]:
     """The distinct words that carry a query's meaning; stop words only if it has no others."""
-    words = list(dict.fromkeys(match[0] for match in find_words(query[:_MAX_QUERY])))
+    words = list(dict.fromkeys(words_of(query[:_MAX_QUERY])))
     return ([word for word in words if not is_stop_word(word)] or words)[:_MAX_QUERY_TERMS]
 
 
@@ -132,5 +140,6 @@ def _pairs(run: str) -> list[str]:
     return [run[start : start + 2] for start in range(len(run) - 1)]
 
 
+@lru_cache(maxsize=50_000)
 def _stem(word: str) -> str:
     return stem(word) if len(word) > 2 and word.isascii() and word.isalpha() else word

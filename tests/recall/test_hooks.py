@@ -53,6 +53,13 @@ def test_what_a_brief_told_is_not_repeated(known):
         assert read(known, **fields) == ""
 
 
+def test_a_compaction_gives_back_the_lessons_that_are_not_committed_yet(known):
+    note(known, "fresh", "The ledger rounds half to even")
+    assert "ledger" not in context(known, "SessionStart", source="startup")
+    told = context(known, "SessionStart", source="compact")
+    assert "ledger" in told and PERMALINK not in told
+
+
 def test_a_memory_is_told_again_once_its_text_changes(known):
     read(known)
     known.tc("memory", "update", known.permalink, "--content", "Permalinks may change now")
