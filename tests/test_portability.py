@@ -92,7 +92,9 @@ def test_a_linked_folder_is_listed_and_not_entered(tmp_path):
 
 
 def test_one_module_tells_links_from_folders():
-    assert sources_with(r"islink\(|is_symlink\(|S_ISLNK|os\.walk\(") == {"portability.py"}
+    assert sources_with(r"islink\(|is_symlink\(|os\.walk\(") == {"portability.py"}
+    # A save asks of the mode that it stored, and not of a file.
+    assert sources_with(r"S_ISLNK") == {"portability.py", "saves.py"}
 
 
 @pytest.mark.parametrize("name", ["aux", "NUL", "con.json", "prn .a.b", "com1", "LPT9.md", "com²"])

@@ -4,6 +4,7 @@ import contextlib
 import os
 from pathlib import Path
 
+from copilot_git.files import read_checked, write_checked
 from copilot_git.git.repository import Repository
 from copilot_git.store.permissions import share, shared_access
 from copilot_git.user_folders import APPLICATION, user_folder
@@ -11,14 +12,29 @@ from copilot_git.user_folders import APPLICATION, user_folder
 CATALOG_FILE = "catalog.sqlite"
 # Who sees a memory: everyone, this clone, or this user in every repository.
 TEAM, PRIVATE, GLOBAL = "team", "private", "global"
+# The starts of the variables that tell who the user is, or where their folders are.
+_MOVE_USER_FOLDERS = ("HOME", "USER", "XDG_DATA", "LOCALAPPDATA", "WIN_PD_")
 
 
 def records_root(repository: Repository, scope: str) -> Path:
     """The folder that holds a scope's `.copilot/`. Only the team's is in the work tree."""
     if scope == TEAM:
         return repository.root
-    # Never the spare state folder: what a sandbox stored there would be missing outside it.
-    return (usual_state_folder(repository) if scope == PRIVATE else user_folder("data")) / scope
+    if scope == PRIVATE:
+        # Never the spare state folder: what a sandbox stored there would be missing outside it.
+        return usual_state_folder(repository) / scope
+    return _user_data_folder(repository) / scope
+
+
+def _user_data_folder(repository: Repository) -> Path:
+    """Cached, since every read of a file asks, and platformdirs is slow to import."""
+    moving = sorted(each for each in os.environ.items() if each[0].startswith(_MOVE_USER_FOLDERS))
+    file, stamp = cache_folder(repository) / "user-data-folder", ascii(moving).encode()
+    if cached := read_checked(file, stamp):
+        return Path(os.fsdecode(cached))
+    folder = user_folder("data")
+    write_checked(file, os.fsencode(folder), stamp)
+    return folder
 
 
 def state_folder(repository: Repository) -> Path:

@@ -48,7 +48,7 @@ class Task:
     due: str | None = field(metadata=IF_SET)
     not_before: str | None = field(metadata=IF_SET)
     criteria: list[Criterion] = field(metadata=IF_SET)
-    waiting: str | None = field(metadata=IF_SET)
+    waiting: str | None = field(metadata=IF_SET | DETAIL)
     claimed_by_user: str | None = field(metadata=IF_SET)
 
 

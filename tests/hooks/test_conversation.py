@@ -213,9 +213,9 @@ def test_a_bad_skills_setting_does_not_cost_the_routing(project):
     assert "dynamic_loading" in outcome.err
 
 
-def test_an_ordinary_prompt_loads_no_store(taught):
-    event = claude_event(taught, "UserPromptSubmit", prompt="Add a search box to the header")
-    imported = imported_by(taught, event)
+def test_an_ordinary_prompt_loads_no_store_while_there_is_nothing_to_recall(project):
+    event = claude_event(project, "UserPromptSubmit", prompt="Add a search box to the header")
+    imported = imported_by(project, event)
     assert "copilot_git.protocol.routing.keywords" in imported
     assert not imported & {"copilot_git.store.store", "click", "yaml", "numpy", "sqlite3"}
     assert not imported & {"copilot_git.guard", "dataclasses", "subprocess", "whoosh"}

@@ -39,7 +39,7 @@ def pattern_for(shown, ids):
 
 
 @needs_sh
-def test_the_tutorial_prints_what_it_shows(tmp_path, model_installed):
+def test_the_tutorial_prints_what_it_shows(tmp_path, encoder_installed):
     session = "".join(blocks(page("docs/tutorial.md"), "console"))
     folder, ids = tmp_path, {}
     for step in re.split(r"^\$ ", session, flags=re.M)[1:]:
@@ -56,7 +56,7 @@ def test_the_tutorial_prints_what_it_shows(tmp_path, model_installed):
 
 
 @needs_sh
-def test_the_quick_start_leaves_a_committed_store(repo, model_installed):
+def test_the_quick_start_leaves_a_committed_store(repo, encoder_installed):
     marked = page("README.md").partition("<!-- quick start -->")[2]
     (script,) = blocks(marked.partition("<!-- /quick start -->")[0], "sh")
     code, printed = sh(script, repo.root)

@@ -7,9 +7,9 @@ from tests.projects import CHECKOUT
 PAGE = (CHECKOUT / "docs" / "settings.md").read_text("utf-8")
 ROWS = "\n".join(line for line in PAGE.split("\n") if line.startswith("|"))
 SOURCES = [file.read_text("utf-8") for file in (CHECKOUT / "copilot_git").rglob("*.py")]
-# Files in the git directory, and variables that are only set, for git.
+# Files in the git directory, and variables that are only set, for git or a library.
 NOT_READ = re.compile(
-    r"\w+_(?:HEAD|MSG)|BISECT_LOG|GIT_(?:EDITOR|FLUSH|INDEX_FILE|LITERAL_PATHSPECS|OPTIONAL_LOCKS)"
+    r"ORT_\w+|\w+_(?:HEAD|MSG)|BISECT_LOG|GIT_(?:EDITOR|FLUSH|INDEX_FILE|LITERAL_PATHSPECS|OPTIONAL_LOCKS)"
 )
 
 
