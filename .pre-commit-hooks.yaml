@@ -6,6 +6,8 @@
   language: python
   pass_filenames: false
   always_run: true
+  # Without this, a hook that passes is not heard: it lists the memories that go stale.
+  verbose: true
   stages: [pre-commit, pre-merge-commit]
   minimum_pre_commit_version: "3.2.0"
 

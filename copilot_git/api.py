@@ -16,6 +16,7 @@ from copilot_git.memory.sharing import share_memory
 from copilot_git.recall.recall import recall
 from copilot_git.reflect import completion
 from copilot_git.reflect.rules import learn_rule
+from copilot_git.review.why import why
 from copilot_git.store.commit import Commit, commit
 from copilot_git.store.store import Store
 from copilot_git.tasks import claims, deletion, edits, log, plans, queries, work_products
@@ -105,4 +106,5 @@ class Project:
     search = _method(search_records)
     recall = _method(recall)
     learn = _method(learn_rule)
+    why = _method(why)
     commit = _method(_commit)

@@ -1,4 +1,5 @@
-# Checks each pull request's records and commits, and puts `tc diff` on the run's summary page.
+# Checks each pull request's records and commits, puts `tc diff` on the run's summary page, and
+# annotates the changed lines with the decisions and lessons that cite them.
 # Copy this file to .github/workflows/copilot-git.yml and set COPILOT_GIT_SOURCE below.
 name: copilot-git
 
@@ -15,6 +16,8 @@ jobs:
       # Where pip finds copilot-git, which is not on PyPI: git+https://HOST/OWNER/REPO@COMMIT, or
       # the URL of a wheel. Write it here, or set a repository variable of this name.
       COPILOT_GIT_SOURCE: ${{ vars.COPILOT_GIT_SOURCE }}
+      # `true` fails a pull request that leaves a memory stale or adds a contradiction.
+      COPILOT_GIT_CHECK: ${{ vars.COPILOT_GIT_CHECK }}
       # A branch's name is someone else's text, so it reaches the shell only as a variable.
       RANGE: refs/remotes/origin/${{ github.base_ref }}..${{ github.event.pull_request.head.sha }}
     steps:
@@ -47,3 +50,12 @@ jobs:
       - name: Publish the summary
         if: ${{ !cancelled() && steps.checkout.outcome == 'success' }}
         run: copilot-git diff "$RANGE" --format markdown >> "$GITHUB_STEP_SUMMARY"
+
+      - name: Annotate the changed lines, and check the memories if asked to
+        if: ${{ !cancelled() && steps.checkout.outcome == 'success' }}
+        run: |
+          if [ "$COPILOT_GIT_CHECK" = true ]; then
+            copilot-git diff "$RANGE" --format github --check
+          else
+            copilot-git diff "$RANGE" --format github
+          fi

@@ -59,6 +59,7 @@ COMMANDS = {
     },
     "Review and repair": {
         "diff": ("review", "Say what a branch or the work tree changed"),
+        "why": ("review", "Say why some code is as it is"),
         "history": ("review", "Show who changed which field of a record"),
         "restore": ("review", "Put a record back as a commit had it"),
         "lint": ("store", "Check for unreadable files, bad values, duplicate ids"),

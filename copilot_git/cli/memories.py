@@ -60,7 +60,7 @@ def memory() -> None:
 @memory.command(
     writes=True,
     examples="""
-    tc memory store "Webhooks arrive out of order" --type lesson --cite src/hooks.py
+    tc memory store "Webhooks arrive out of order" --type lesson --cite src/hooks.py:40-62
     tc memory store --type decision --content "Retry three times" --supersedes MEM-p3x8ab
     tc memory store --type context --content "My database is on port 5544" --private --pin
     """,
@@ -84,8 +84,8 @@ def memory() -> None:
     "cites",
     type=_PATH,
     multiple=True,
-    help="A file that it is about, whose change marks it stale; or a folder or a glob, which "
-    "never does. It is recalled on those files. Can be repeated.",
+    help="The lines (PATH:FIRST-LAST) or the file that it is about, whose change marks it stale; "
+    "or a folder or a glob, which never does. It is recalled there. Can be repeated.",
 )
 @_supersedes
 @click.option("--pin", is_flag=True, help="Keep it in every brief, and give it to every subagent.")
@@ -136,7 +136,7 @@ def get(app: App, reference: str) -> None:
             "Pinned": "yes" if found.pinned else None,
             "Tags": found.tags,
             "Initiative": found.initiative,
-            "Cites": [each.path for each in found.cites],
+            "Cites": [each.place for each in found.cites],
             "Applies to": found.applies_to,
             "State": reason and f"stale: {reason}; if it still holds, tc memory confirm {found.id}",
             "Supersedes": found.supersedes,
@@ -144,6 +144,10 @@ def get(app: App, reference: str) -> None:
             "File": found.path,
         }
         output.details(f"{found.id}  {found.title}", facts, found.content)
+        for cited in (each for each in found.cites if each.diff):
+            output.line(f"\n{cited.place}, since it was cited:", bold=True)
+            for line in (cited.diff or "").split("\n"):
+                output.line(f"  {line}", colour={"+": "green", "-": "red"}.get(line[:1]))
 
     app.show(memories.get_memory(app.store, reference), render)
 

@@ -12,7 +12,7 @@ from copilot_git.recall.recall import Recalled, recall
     "recall",
     examples="""
     tc recall "Keep underscores in permalinks"
-    tc recall --file src/utils.py
+    tc recall --file src/utils.py:40
     make test 2>&1 | tc recall --failure -
     """,
 )
@@ -22,7 +22,7 @@ from copilot_git.recall.recall import Recalled, recall
     "files",
     type=click.Path(readable=False),
     multiple=True,
-    help="A file that is read or edited. Can be repeated.",
+    help="A file that is read or edited, or PATH:LINE. Can be repeated.",
 )
 @click.option("--failure", is_flag=True, help="TEXT is the output of a command that failed.")
 def recall_command(app: App, text: tuple[str, ...], files: tuple[str, ...], failure: bool) -> None:

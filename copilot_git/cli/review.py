@@ -1,4 +1,4 @@
-"""`tc diff`, `tc history` and `tc restore`."""
+"""`tc diff`, `tc why`, `tc history` and `tc restore`."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -8,6 +8,7 @@ import click
 from copilot_git.cli import output
 from copilot_git.cli.command import App, command
 from copilot_git.cli.options import limit_option
+from copilot_git.errors import Refused
 from copilot_git.store.times import to_seconds
 
 if TYPE_CHECKING:
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from copilot_git.review.lost import LostFile
     from copilot_git.review.report import Diff
     from copilot_git.review.restore import Restored
+    from copilot_git.review.why import Reason
 
 _COLOURS = {"added": "green", "deleted": "red", "weakened": "red", "unreadable": "red"}
 _COLOURS |= {"stale": "yellow", "superseded": "yellow"}
@@ -26,17 +28,24 @@ _COLOURS |= {"stale": "yellow", "superseded": "yellow"}
     tc diff
     tc diff HEAD~3
     tc diff main..feature --format markdown
+    tc diff origin/main..HEAD --check
     """,
 )
 @click.argument("span", metavar="[RANGE]", required=False)
 @click.option(
     "--format",
     "style",
-    type=click.Choice(["text", "markdown", "json"]),
+    type=click.Choice(["text", "markdown", "github", "json"]),
     default="text",
-    help="markdown is for a pull-request comment.",
+    help="markdown is for a pull-request comment. github annotates the changed lines with the "
+    "decisions and lessons that cite them.",
 )
-def diff_command(app: App, span: str | None, style: str) -> None:
+@click.option(
+    "--check",
+    is_flag=True,
+    help="Exit with 4 if the change leaves a memory stale or adds a contradiction.",
+)
+def diff_command(app: App, span: str | None, style: str, check: bool) -> None:
     """Say what a branch or the work tree changed in memory, tasks and settings.
 
     RANGE is REV (up to the work tree), A..B or A...B; by default, the default branch. Each starts
@@ -46,7 +55,24 @@ def diff_command(app: App, span: str | None, style: str) -> None:
     from copilot_git.review.diff import diff
 
     app.as_json |= style == "json"
-    app.show(diff(app.store, span), comment if style == "markdown" else _show_diff)
+    found = diff(app.store, span)
+    if style == "github":
+        app.show(found, lambda _: _annotate(app, found))
+    else:
+        app.show(found, comment if style == "markdown" else _show_diff)
+    if check and (faults := found.faults()):
+        raise Refused(faults)
+
+
+def _annotate(app: App, diff: "Diff") -> None:
+    from copilot_git.enforce.report_formats import github_annotation
+    from copilot_git.review.annotations import annotations
+    from copilot_git.review.pairs import Range
+
+    for level, path, lines, title, message in annotations(app.store, Range(diff.base, diff.head)):
+        first, last = lines or (None, None)
+        place = {"file": path, "line": first, "endLine": last}
+        output.line(github_annotation(level, message, **place, title=title))
 
 
 def _show_diff(diff: "Diff") -> None:
@@ -62,6 +88,27 @@ def _show_diff(diff: "Diff") -> None:
             output.line(f"  {label:<{width}}  {name}  {title}".rstrip(), colour=_COLOURS.get(label))
             for note in notes:
                 output.line(f"  {'':<{width}}    {note}")
+
+
+@command("why", examples="tc why src/pay.py:42\ntc why src/pay.py:40-60 --json")
+@click.argument("path", metavar="PATH[:LINE]", type=click.Path(readable=False))
+@limit_option(30)
+def why_command(app: App, path: str, limit: int) -> None:
+    """Say why some code is as it is.
+
+    Lists the memories that cite it, and the tasks, decisions and work products that the commits
+    which last touched it changed or named.
+    """
+    from copilot_git.review.why import why
+
+    def render(reasons: list["Reason"]) -> None:
+        for each in reasons:
+            output.line(f"{each.id}  {each.kind}  {output.one_line(each.title)}", bold=True)
+            output.line(f"  {output.one_line(each.reason)}")
+        if not reasons:
+            output.line(f"No record cites {path}, or came with the commits that last touched it.")
+
+    app.show(why(app.store, path, limit=limit), render)
 
 
 @command("history", examples="tc history TASK-k7f3qa\ntc history MEM-b2m9 --json")

@@ -38,11 +38,20 @@ def sarif(report: Report) -> dict[str, Any]:
 
 def github_annotations(report: Report) -> Iterator[str]:
     for finding in report.findings:
-        place = f"file={_property(finding.path)},line={finding.line}," if finding.path else ""
-        title = f"title={_property(finding.rule)}"
-        yield f"::{_LEVELS[finding.action]} {place}{title}::{_data(_advice(finding))}"
+        place = {"file": finding.path, "line": finding.line} if finding.path else {}
+        yield github_annotation(
+            _LEVELS[finding.action], _advice(finding), **place, title=finding.rule
+        )
     for each in report.skipped:
-        yield f"::notice file={_property(each.path)}::{_data(f'Not scanned: {each.reason}')}"
+        yield github_annotation("notice", f"Not scanned: {each.reason}", file=each.path)
+
+
+def github_annotation(level: str, message: str, **properties: object) -> str:
+    """The line that makes GitHub Actions show a message. A property of None is left out."""
+    given = (
+        f"{key}={_property(str(each))}" for key, each in properties.items() if each is not None
+    )
+    return f"::{level} {','.join(given)}::{_data(message)}"
 
 
 def _result(finding: Finding) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """`hook pre-commit` and git's other hooks."""
 
+import contextlib
 import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -10,6 +11,8 @@ from copilot_git.enforce.settings import guard_at, local_guard
 from copilot_git.errors import CopilotError, NotFound, Refused
 from copilot_git.git import repository as repositories
 from copilot_git.guard import Guard, Report
+from copilot_git.hooks import stale
+from copilot_git.hooks.place import Place
 from copilot_git.hooks.streams import read_input, say
 from copilot_git.phrasing import first_few
 from copilot_git.store import secrets
@@ -56,6 +59,10 @@ def _pre_commit(arguments: Sequence[str]) -> None:
         raise refusal(problems)
     if left := staged.unstaged_records(repository):
         say(f"left unstaged, so not in this commit: {first_few(left)}; `tc commit` commits them")
+    # This is advice, so a busy cache or a git that fails must not stop the commit.
+    with contextlib.suppress(CopilotError, OSError):
+        if notice := stale.at_commit(Place(repository), changes):
+            say(notice)
 
 
 def _commit_msg(arguments: Sequence[str]) -> None:

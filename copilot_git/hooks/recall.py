@@ -4,12 +4,16 @@ Most events have nothing to recall, so the store is opened only after some cheap
 """
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from copilot_git.enforce.actions import ToolCall
 from copilot_git.hooks.place import Place, find_place
 from copilot_git.hosts.events import Event
+
+if TYPE_CHECKING:
+    from copilot_git.recall.files import Focus
 
 _MOST_FILES = 20
 
@@ -30,19 +34,26 @@ def on_failure(place: Place, event: Event) -> str:
 
 
 def on_files(event: Event, call: ToolCall) -> str:
-    files = [Path(os.path.realpath(each)) for each in _files_of(call, event.cwd)]
+    files = [(Path(os.path.realpath(file)), part) for file, part in _files_of(call, event.cwd)]
     place = find_place(event.cwd) if files else None
     if not (place and place.has_notes and place.settings.recalls("on_file")):
         return ""
-    root = place.repository.root
-    inside = [each.relative_to(root).as_posix() for each in files if each.is_relative_to(root)]
-    paths = list(dict.fromkeys(inside))[:_MOST_FILES]
-    return _told(place, event, f"About {', '.join(paths[:3])}:", paths=paths) if paths else ""
+    from copilot_git.memory.citations import Lines
+
+    root, paths = place.repository.root, dict[str, list[Lines | str]]()
+    for file, part in files:
+        if file.is_relative_to(root):
+            focus = paths.setdefault(file.relative_to(root).as_posix(), [])
+            focus += [part if isinstance(part, str) else Lines(*part)] if part else []
+    paths = dict(list(paths.items())[:_MOST_FILES])
+    heading = f"About {', '.join(list(paths)[:3])}:"
+    return _told(place, event, heading, paths=paths) if paths else ""
 
 
-def _files_of(call: ToolCall, cwd: Path) -> Iterator[Path]:
-    yield from (cwd / each for each in call.reads if os.path.isfile(cwd / each))
-    yield from (cwd / edit.path for edit in call.edits)
+def _files_of(call: ToolCall, cwd: Path) -> Iterator[tuple[Path, tuple[int, int] | str | None]]:
+    """Each with the lines that are read, or the text that is replaced, where that is known."""
+    yield from ((cwd / each, call.lines) for each in call.reads if os.path.isfile(cwd / each))
+    yield from ((cwd / edit.path, edit.old) for edit in call.edits)
     if call.command:
         from copilot_git.recall.shell_files import files_shown
 
@@ -55,7 +66,7 @@ def _told(
     heading: str,
     *,
     text: str = "",
-    paths: Sequence[str] = (),
+    paths: "Mapping[str, Focus] | None" = None,
     failure: bool = False,
 ) -> str:
     from copilot_git.recall.recall import recall_new
@@ -66,7 +77,7 @@ def _told(
     try:
         with place.open_store() as store:
             found = recall_new(
-                store, text, paths, failure=failure, is_new=lambda each: told.add(each.record)
+                store, text, paths or {}, failure=failure, is_new=lambda each: told.add(each.record)
             )
     except Busy:
         from copilot_git.recall.update import start_update

@@ -4,9 +4,10 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from copilot_git.errors import Invalid
-from copilot_git.memory.citations import Citation, citations, globs_of
+from copilot_git.memory.citations import citation_values, citations, globs_of
+from copilot_git.memory.cite import cite, combined, renewed
 from copilot_git.memory.scopes import find_memory
-from copilot_git.memory.staleness import CURRENT, GONE, Staleness, cite, glob_for
+from copilot_git.memory.staleness import glob_for
 from copilot_git.memory.view import Memory, describe
 from copilot_git.store.fields import those_given
 from copilot_git.store.kinds import MEMORY
@@ -57,16 +58,7 @@ def confirm_memory(store: Store, reference: str) -> Memory:
     store = find_memory(store, reference).store
     with store.batch() as batch:
         record = batch.current(store.records.get(MEMORY, reference))
-        staleness = Staleness(store, [record])
-        renewed = []
-        for old, now in zip(citations(record), staleness.cited_files(record), strict=True):
-            if now.state == GONE:
-                store.warn(f"{now.path} is gone, so {record.id} no longer cites it")
-            elif staleness.files.is_file(now.path) and not (now.state == CURRENT and old.blob):
-                renewed.append(cite(store, str(store.repository.root / now.path)))
-            else:
-                renewed.append(Citation(now.path, staleness.files.hidden.get(now.path, old.blob)))
-        values = {"cites": list(map(str, renewed)), "applies_to": globs_of(record)}
+        values = {**citation_values(renewed(store, record)), "applies_to": globs_of(record)}
         record = batch.update(record, values)
     return describe(store, [record])[0]
 
@@ -102,16 +94,15 @@ def with_links(
 
 
 def _cited(store: Store, memory: Record | None, given: Sequence[str]) -> dict[str, Any]:
-    """What the memory cites already, and these files, folders and globs."""
-    files = {each.path: each for each in (citations(memory) if memory else ())}
-    globs = globs_of(memory) if memory else []
+    """What the memory cites already, and these files, lines, folders and globs."""
+    globs, new = globs_of(memory) if memory else [], []
     for each in given:
         if glob := glob_for(store, each):
             globs.append(glob)
         else:
-            cited = cite(store, each)
-            files[cited.path] = cited
-    return {"cites": list(map(str, files.values())), "applies_to": globs}
+            new.append(cite(store, each))
+    cited = combined(store, citations(memory) if memory else [], new)
+    return {**citation_values(cited), "applies_to": globs}
 
 
 def _to_supersede(store: Store, reference: str) -> Record:

@@ -69,7 +69,7 @@ def discard_item(store: Store, reference: str) -> InboxItem:
 def _merged(batch: Batch, memory: Record, item: Record) -> Record:
     current = batch.current(memory)
     values = merged_values(current, item.fields)
-    values |= {key: [*current[key], *item[key]] for key in ("cites", "applies_to")}
+    values |= {key: [*current[key], *item[key]] for key in ("cites", "cited_lines", "applies_to")}
     return batch.update(memory, values, appended(current.body, unsaid(current, item.body)))
 
 

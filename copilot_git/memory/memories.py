@@ -3,13 +3,14 @@
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from copilot_git import globs
 from copilot_git.errors import Invalid
-from copilot_git.memory.citations import citations, globs_of
+from copilot_git.memory.citations import citation_values, citations, globs_of
+from copilot_git.memory.cite import combined
 from copilot_git.memory.edits import check_content, check_improvement, with_links
 from copilot_git.memory.membership import adopt, memories_of
 from copilot_git.memory.scopes import Scoped, find_memory, newest_first, scope_named, scopes
@@ -102,7 +103,14 @@ def _warn_of_other_scopes(store: Store, memory: Record) -> None:
 
 
 def get_memory(store: Store, reference: str) -> Memory:
-    return describe_scoped([find_memory(store, reference)])[0]
+    """A stale citation comes with its `diff`, where git still has what was cited."""
+    found = find_memory(store, reference)
+    (memory,) = describe_scoped([found])
+    if not memory.stale:
+        return memory
+    from copilot_git.memory.cited_code import with_diffs
+
+    return replace(memory, cites=with_diffs(*found))
 
 
 def list_memories(
@@ -259,8 +267,8 @@ def merge_if_repeat(store: Store, batch: "Batch", made: Record) -> tuple[Record,
     current = batch.current(existing)
     links = with_links(store, current, (), made["supersedes"])
     if made["cites"] or made["applies_to"]:
-        files = {each.path: str(each) for each in (*citations(current), *citations(made))}
-        links |= {"cites": list(files.values()), "applies_to": globs_of(current) + globs_of(made)}
+        links |= citation_values(combined(store, citations(current), citations(made)))
+        links |= {"applies_to": globs_of(current) + globs_of(made)}
     return _merged(store, batch, existing, made, links), True
 
 

@@ -1,16 +1,23 @@
 """Finds where a cited file has moved to, whether or not the move is committed."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable
-from posixpath import basename
+from collections.abc import Collection, Iterable
+from contextlib import closing
+from functools import cached_property
+from posixpath import basename, dirname
+from typing import TypeVar
 
-from copilot_git.git.run import LITERAL_PATHS, git, nul_split, read_objects
+from copilot_git.git.objects import Objects
+from copilot_git.git.run import LITERAL_PATHS, git, nul_split
 from copilot_git.memory.citations import Citation
-from copilot_git.memory.working_files import WorkingFiles
+from copilot_git.memory.committed_files import CommittedFiles
+from copilot_git.memory.working_files import Files, WorkingFiles, is_blob
 
 # git's own threshold for a rename.
 _ALIKE = 0.5
-_MOST_CANDIDATES = 1000
+_MOST_INDEXED, _MOST_LINES, _FEW = 1000, 1000, 10
+_MOST_PATHSPECS = 100
+_Key = TypeVar("_Key")
 
 
 def follow_renames(files: WorkingFiles, missing: Collection[Citation]) -> dict[Citation, str]:
@@ -23,14 +30,20 @@ def follow_renames(files: WorkingFiles, missing: Collection[Citation]) -> dict[C
             found[cited] = path
         elif path:
             unresolved[cited] = path
-    committed = read_objects(files.root, [f"HEAD:{path}" for path in unresolved.values()])
-    for (cited, path), content in zip(unresolved.items(), committed, strict=True):
-        moved = _among_new_files(files, path, cited.blob, content)
-        if not moved and content is None:
-            moved = _among_tracked_files(files, cited)
-        if moved:
-            found[cited] = moved
-    return found
+    if not unresolved:
+        return found
+    added = (path for path, is_new in files.uncommitted.items() if is_new)
+    new, objects = NewFiles(files, added, len(unresolved)), Objects(files.repository)
+    unknown = []
+    with closing(objects):
+        head = CommittedFiles(objects, files.repository.find_commit("HEAD"), unresolved.values())
+        for cited, path in unresolved.items():
+            same = new.same_as(path, cited.blob) if cited.blob else None
+            if moved := same or new.edited_from(path, head.read(path)):
+                found[cited] = moved
+            elif not head.exists(path):
+                unknown.append(cited)
+    return found | _among_tracked_files(files, unknown)
 
 
 def _committed_fates(files: WorkingFiles, paths: set[str]) -> dict[str, str | None]:
@@ -48,6 +61,9 @@ def _committed_fates(files: WorkingFiles, paths: set[str]) -> dict[str, str | No
 
 def _removals(files: WorkingFiles, paths: set[str]) -> list[tuple[str, str | None]]:
     """The renames and deletions of the commits that touch these paths, newest first."""
+    # git tries each path on each file, so many are asked for by their folders.
+    while len(paths) > _MOST_PATHSPECS:
+        paths = {dirname(path) or "." for path in paths}
     options = ("--full-diff", "-M", "--diff-filter=RD", "--name-status", "-z", "--format=")
     plain = ("--no-follow", "--no-show-signature", "--stdin")
     request = "\n".join(["HEAD", "--", *sorted(paths), ""]).encode(errors="replace")
@@ -74,40 +90,81 @@ def _last_committed_name(
     return path
 
 
-def _among_new_files(
-    files: WorkingFiles, path: str, blob: str | None, committed: bytes | None
-) -> str | None:
-    new = _candidates(path, (each for each, is_new in files.uncommitted.items() if is_new))
-    if blob and (same := next((each for each in new if files.is_plainly(each, blob)), None)):
-        return same
-    return edited_successor(path, committed, new, files.read)
+class NewFiles:
+    """The files that a change adds, indexed so that a removed one is compared with only a few."""
+
+    def __init__(self, files: Files, paths: Iterable[str], removed: int) -> None:
+        self._files = files
+        self._paths = sorted(paths)
+        # Thousands of untracked files, such as a build's, are not all read.
+        self._indexed = self._paths[: _MOST_INDEXED + 2 * removed]
+
+    def same_as(self, path: str, blob: str) -> str | None:
+        for each in self._namesakes(path):
+            if is_blob(self._files.read(each), blob):
+                return each
+        return self._by_blob.get(blob)
+
+    def edited_from(self, path: str, content: bytes | None) -> str | None:
+        """The one that keeps the most of a removed file, if git would call that a rename."""
+        if not content:
+            return None
+        lines = Counter(content.splitlines())
+        holders = (self._by_line.get(hash(line), []) for line in lines)
+        shared = Counter(each for paths in holders if len(paths) <= _FEW for each in paths)
+        scores = {
+            each: _likeness(lines, Counter((self._files.read(each) or b"").splitlines()))
+            for each in (*self._namesakes(path), *(each for each, _ in shared.most_common(_FEW)))
+        }
+        best = max(scores, key=scores.__getitem__, default=None)
+        return best if best and scores[best] >= _ALIKE else None
+
+    def _namesakes(self, path: str) -> list[str]:
+        """Those that share the longest end of its path."""
+        return next(filter(None, map(self._by_ending.get, _endings(path))), [])[:_FEW]
+
+    @cached_property
+    def _by_ending(self) -> dict[str, list[str]]:
+        return _grouped((ending, path) for path in self._paths for ending in _endings(path))
+
+    @cached_property
+    def _by_blob(self) -> dict[str, str]:
+        blobs = self._files.blobs(self._indexed)
+        return {blobs[path]: path for path in reversed(self._indexed) if path in blobs}
+
+    @cached_property
+    def _by_line(self) -> dict[int, list[str]]:
+        return _grouped(
+            (hash(line), path)
+            for path in self._indexed
+            for line in set((self._files.read(path) or b"").splitlines()[:_MOST_LINES])
+        )
 
 
-def edited_successor(
-    path: str, content: bytes | None, added: Iterable[str], read: Callable[[str], bytes | None]
-) -> str | None:
-    """The added file that keeps the most of a removed one, if git would call that a rename."""
-    if not content:
-        return None
-    lines = Counter(content.splitlines())
-    scores = {
-        each: _likeness(lines, Counter((read(each) or b"").splitlines()))
-        for each in _candidates(path, added)
-    }
-    best = max(scores, key=scores.__getitem__, default=None)
-    return best if best and scores[best] >= _ALIKE else None
-
-
-def _candidates(path: str, added: Iterable[str]) -> list[str]:
-    likeliest_first = sorted(added, key=lambda each: (basename(each) != basename(path), each))
-    return likeliest_first[:_MOST_CANDIDATES]
-
-
-def _among_tracked_files(files: WorkingFiles, cited: Citation) -> str | None:
+def _among_tracked_files(files: WorkingFiles, unresolved: list[Citation]) -> dict[Citation, str]:
     """For a move that history lacks: before a first commit, in a squash or a shallow clone."""
-    same = [path for path, blob in files.tracked.items() if blob == cited.blob]
-    same = [path for path in same if basename(path) == basename(cited.path)] or same
-    return same[0] if len(same) == 1 and files.exists(same[0]) else None
+    tracked = files.tracked.items() if unresolved else {}.items()
+    by_blob = _grouped((blob, path) for path, blob in tracked)
+    by_name = _grouped(((blob, basename(path)), path) for path, blob in tracked)
+    found = {}
+    for cited in unresolved:
+        blob = cited.blob or ""
+        same = by_name.get((blob, basename(cited.path))) or by_blob.get(blob, [])
+        if len(same) == 1 and files.exists(same[0]):
+            found[cited] = same[0]
+    return found
+
+
+def _endings(path: str) -> list[str]:
+    parts = path.split("/")
+    return ["/".join(parts[start:]) for start in range(len(parts))]
+
+
+def _grouped(pairs: Iterable[tuple[_Key, str]]) -> dict[_Key, list[str]]:
+    groups: dict[_Key, list[str]] = {}
+    for key, path in pairs:
+        groups.setdefault(key, []).append(path)
+    return groups
 
 
 def _likeness(old: Counter[bytes], new: Counter[bytes]) -> float:

@@ -3,10 +3,10 @@
 from typing import TYPE_CHECKING
 
 from copilot_git.errors import Conflict
-from copilot_git.memory.citations import citations, globs_of
+from copilot_git.memory.citations import Citation, citation_values, citations, globs_of
+from copilot_git.memory.cite import cite_place
 from copilot_git.memory.memories import StoredMemory, merge_if_repeat, stored
 from copilot_git.memory.scopes import Scoped, find_memory, scopes
-from copilot_git.memory.staleness import cite
 from copilot_git.memory.working_files import WorkingFiles
 from copilot_git.store.current_initiative import current_initiative_id
 from copilot_git.store.kinds import MEMORY
@@ -71,16 +71,16 @@ def _added(store: Store, batch: "Batch", personal: Store, record: Record) -> tup
     links = [each for each in record["supersedes"] if store.records.find(MEMORY, each)]
     values = {"supersedes": links, "initiative": current_initiative_id(store)}
     if personal.scope == GLOBAL:
-        values |= {"cites": _cited_here(store, record), "applies_to": globs_of(record)}
+        values |= {**citation_values(_cited_here(store, record)), "applies_to": globs_of(record)}
     return merge_if_repeat(store, batch, batch.update(record, values))
 
 
-def _cited_here(store: Store, record: Record) -> list[str]:
+def _cited_here(store: Store, record: Record) -> list[Citation]:
     """A global memory names paths alone. The team's cites the files as they are now."""
     files, cited = WorkingFiles(store.repository), []
-    for path, _ in citations(record):
+    for path, *_ in citations(record):
         if files.is_file(path):
-            cited.append(str(cite(store, str(files.root / path))))
+            cited.append(cite_place(store, path, None))
         else:
             store.warn(f"{path} is not a file here, so {record.id} no longer cites it")
     return cited

@@ -1,4 +1,4 @@
-"""Compares the files that memories cite with the work tree."""
+"""Compares the files and lines that memories cite with the work tree."""
 
 import os
 import re
@@ -6,67 +6,133 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
 from copilot_git import globs
-from copilot_git.errors import Invalid, NotFound
+from copilot_git.errors import Invalid
 from copilot_git.git import index
-from copilot_git.git.run import git
-from copilot_git.memory.citations import Citation, citations
+from copilot_git.git.run import read_objects
+from copilot_git.memory.citations import Citation, Lines, citations, place, split_place
 from copilot_git.memory.working_files import WorkingFiles
 from copilot_git.results import CamelCase
-from copilot_git.store.places import GLOBAL, TEAM
+from copilot_git.store.places import GLOBAL
 from copilot_git.store.record import Record
 from copilot_git.store.store import Store
+
+if TYPE_CHECKING:
+    from copilot_git.memory.line_finder import LineFinder
 
 CURRENT, CHANGED, GONE = "current", "changed", "gone"
 
 
 @dataclass(frozen=True)
 class CitedFile(CamelCase):
-    """`path` is where the file is now, and `renamed_from` is where it was cited."""
+    """`path` and `lines` are where the code is now, and `renamed_from` is where it was cited.
+
+    Stale lines have the numbers that they were cited with, except in `get`, which also gives
+    their `diff`.
+    """
 
     path: str
     state: str
     renamed_from: str | None = None
+    lines: str | None = None
+    diff: str | None = None
+
+    @property
+    def place(self) -> str:
+        return place(self.path, self.lines)
+
+
+class Standing(NamedTuple):
+    """Where a citation's code is in some version of the repository, and whether it is the same."""
+
+    path: str
+    state: str
+    lines: Lines | None = None
+
+    def shown(self, cited: Citation) -> CitedFile:
+        before = cited.path if self.path != cited.path else None
+        return CitedFile(self.path, self.state, before, str(self.lines) if self.lines else None)
 
 
 def stale_reason(cited: Iterable[CitedFile]) -> str:
-    """Such as `src/pay.py changed`; empty if every file is as it was cited."""
+    """Such as `src/pay.py:10-24 changed`; empty if all is as it was cited."""
     words = {CHANGED: "changed", GONE: "is gone"}
-    return ", ".join(f"{each.path} {words[each.state]}" for each in cited if each.state in words)
+    return ", ".join(f"{each.place} {words[each.state]}" for each in cited if each.state in words)
 
 
 class Staleness:
     """Answers for the memories it was given, so that one git process serves them all.
 
-    A file that is in place and unchanged needs none.
+    A file that is in place and unchanged needs none, and nor do lines that are still in theirs.
     """
 
     def __init__(self, store: Store, memories: Iterable[Record]) -> None:
         self.files = WorkingFiles(store.repository)
         self._citations = {cited for memory in memories for cited in citations(memory)}
-        self._states: dict[Citation, str] = {}
+        self._in_file: dict[Citation, Standing] = {}
         # A global memory is about such a path in any repository, and not about one file.
         self._paths_only = store.scope == GLOBAL
 
+    @cached_property
+    def finder(self) -> "LineFinder":
+        from copilot_git.memory.line_finder import LineFinder
+
+        return LineFinder(self.files)
+
     def cited_files(self, memory: Record) -> list[CitedFile]:
-        if self._paths_only:
-            return [CitedFile(cited.path, CURRENT) for cited in citations(memory)]
-        shown = []
-        for cited in citations(memory):
-            path = self._place(cited) or cited.path
-            before = cited.path if path != cited.path else None
-            shown.append(CitedFile(path, self._state(cited), before))
-        return shown
+        return [self.standing(cited).shown(cited) for cited in citations(memory)]
 
     def reason(self, memory: Record) -> str:
         return stale_reason(self.cited_files(memory))
 
     def paths(self, memory: Record) -> set[str]:
         """The cited files, under their old and their present names."""
-        return {
-            path for each in citations(memory) for path in (each.path, self._place(each)) if path
-        }
+        found = set()
+        for each in citations(memory):
+            now = self.standing(each).path if each.fingerprint else self._place(each)
+            found |= {each.path, now or each.path}
+        return found
+
+    def standing(self, cited: Citation) -> Standing:
+        if self._paths_only:
+            return Standing(cited.path, CURRENT)
+        here = self._in_its_file(cited)
+        if here.state != CURRENT and cited.fingerprint and cited in self._in_other_files:
+            path, lines = self._in_other_files[cited]
+            return Standing(path, CURRENT, lines)
+        return here
+
+    def _in_its_file(self, cited: Citation) -> Standing:
+        if cited not in self._in_file:
+            self._in_file[cited] = self._look_in(self._place(cited), cited)
+        return self._in_file[cited]
+
+    def _look_in(self, path: str | None, cited: Citation) -> Standing:
+        if path is None:
+            return Standing(cited.path, GONE, cited.lines)
+        if cited.fingerprint and (lines := self._lines_in(path, cited)):
+            return Standing(path, CURRENT, lines)
+        if not self._is_as_cited(path, cited.blob):
+            return Standing(path, CHANGED, cited.lines)
+        # The cited blob lacks the cited lines if an earlier release has confirmed it, as a whole.
+        return Standing(path, CURRENT, None if cited.fingerprint else cited.lines)
+
+    def _lines_in(self, path: str, cited: Citation) -> Lines | None:
+        from copilot_git.memory.code_text import code_text, lines_in
+
+        if self.files.exists(path):
+            return self.finder.in_file(cited, path)
+        (left_out,) = read_objects(self.files.root, [self.files.hidden[path]])
+        return lines_in(code_text(left_out), cited)
+
+    @cached_property
+    def _in_other_files(self) -> dict[Citation, tuple[str, Lines]]:
+        narrow = (each for each in self._citations if each.fingerprint and each.is_inside)
+        lost = [each for each in narrow if self._in_its_file(each).state != CURRENT]
+        # git would read all of such a file to search it.
+        return self.finder.anywhere([c for c in lost if not self.files.is_too_large(c.path)])
 
     def _place(self, cited: Citation) -> str | None:
         if not cited.is_inside:
@@ -75,18 +141,11 @@ class Staleness:
             return cited.path
         return self._moved.get(cited)
 
-    def _state(self, cited: Citation) -> str:
-        if cited not in self._states:
-            self._states[cited] = self._compare(self._place(cited), cited.blob)
-        return self._states[cited]
-
-    def _compare(self, path: str | None, blob: str | None) -> str:
-        if path is None:
-            return GONE
+    def _is_as_cited(self, path: str, blob: str | None) -> bool:
         if blob is None or self.files.is_plainly(path, blob):
-            return CURRENT
+            return True
         now = self._filtered.get(path) if self.files.exists(path) else self.files.hidden.get(path)
-        return CURRENT if now == blob else CHANGED
+        return now == blob
 
     @cached_property
     def _moved(self) -> dict[Citation, str]:
@@ -110,18 +169,32 @@ def repository_path(store: Store, given: str) -> str:
     places = [
         Path(os.path.realpath(base / given)) for base in (Path.cwd() if inside else root, root)
     ]
-    place = next((each for each in places if os.path.exists(each)), places[0])
-    if place == root:
+    found = next((each for each in places if os.path.exists(each)), places[0])
+    if found == root:
         return ""
-    path = place.relative_to(root).as_posix() if place.is_relative_to(root) else ".."
+    path = found.relative_to(root).as_posix() if found.is_relative_to(root) else ".."
     if not Citation(path, None).is_inside:
         raise Invalid(f"'{given}' is not in the work tree of {root}; give a file that is")
     return path
 
 
+def repository_place(store: Store, given: str) -> tuple[str, Lines | None]:
+    """As `repository_path`, for PATH, PATH:LINE or PATH:FIRST-LAST."""
+    written, lines = split_place(given)
+    if lines is None or any(
+        os.path.exists(base / given) for base in (Path(), store.repository.root)
+    ):
+        return repository_path(store, given), None
+    if not 0 < lines.first <= lines.last:
+        raise Invalid(f"'{given}' names no lines; give PATH:FIRST-LAST, counting from 1")
+    return repository_path(store, written), lines
+
+
 def glob_for(store: Store, given: str) -> str | None:
     """The glob, from the repository's root, that a folder or a glob means. None for a file."""
-    root, path = store.repository.root, repository_path(store, given)
+    root, (path, lines) = store.repository.root, repository_place(store, given)
+    if lines:
+        return None
     if (root / path).is_dir():
         return globs.under(path)
     if (root / path).exists() or not globs.is_glob(given):
@@ -135,18 +208,3 @@ def glob_for(store: Store, given: str) -> str | None:
     if not any(globs.matches([glob], each) for each in index.tracked_and_untracked(root)):
         store.warn(f"{glob} matches no file yet; check it")
     return glob
-
-
-def cite(store: Store, given: str) -> Citation:
-    """A citation of the file as it is now, committed or not."""
-    files, path = WorkingFiles(store.repository), repository_path(store, given)
-    if path and store.scope == GLOBAL:
-        return Citation(path, None)
-    if path and not files.exists(path):
-        raise NotFound(f"cannot cite '{given}': there is no such file; check the path")
-    blob = files.blob_to_cite(path) if files.is_file(path) else None
-    if blob is None or "\\" in path:
-        raise Invalid(f"cannot cite '{given}': it is not an ordinary, readable file; name one")
-    if store.scope == TEAM and git(files.root, "check-ignore", "--", f"./{path}", ok=(0, 1, 128)):
-        store.warn(f"git ignores {path}, so this memory will be stale in every other clone")
-    return Citation(path, blob)

@@ -2,25 +2,44 @@
 
 import os
 import stat
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
+from pathlib import Path
+from typing import Protocol
 
 from copilot_git.git import index
 from copilot_git.git.repository import Repository
-from copilot_git.git.run import blob_ids
+from copilot_git.git.run import blob_ids, git, nul_split
 from copilot_git.git.status import status as git_status
 from copilot_git.memory.citations import Citation
 from copilot_git.portability import is_link_status
 from copilot_git.store.kinds import STORE_FOLDER
 
-_LARGEST_READ = 5 * 2**20
+LARGEST_FILE = 10 * 2**20
 _SHA1_LENGTH = 40
+
+
+class Files(Protocol):
+    """One version of the code: the work tree, the index or a commit."""
+
+    def exists(self, path: str) -> bool:
+        """Also true of a folder."""
+
+    def read(self, path: str) -> bytes | None:
+        """None for what is not an ordinary, readable file, or is too large to cite."""
+
+    def blobs(self, paths: Iterable[str]) -> dict[str, str]:
+        """git's id for each that is such a file."""
+
+    def containing(self, words: Sequence[str], endings: Sequence[str]) -> list[str]:
+        """The text files outside the store that have one of the words, by how their names end."""
 
 
 class WorkingFiles:
     """Asks git each question once. No path leads through a link or out of the repository."""
 
     def __init__(self, repository: Repository) -> None:
+        self.repository = repository
         self.root = repository.root
 
     def exists(self, path: str) -> bool:
@@ -30,10 +49,13 @@ class WorkingFiles:
         status = self._status(path)
         return status is not None and stat.S_ISREG(status.st_mode)
 
-    def read(self, path: str) -> bytes | None:
-        """None for what is not an ordinary, readable file of a few megabytes at most."""
+    def is_too_large(self, path: str) -> bool:
         status = self._status(path)
-        if not status or not stat.S_ISREG(status.st_mode) or status.st_size > _LARGEST_READ:
+        return status is not None and status.st_size > LARGEST_FILE
+
+    def read(self, path: str) -> bytes | None:
+        status = self._status(path)
+        if not status or not stat.S_ISREG(status.st_mode) or status.st_size > LARGEST_FILE:
             return None
         try:
             return (self.root / path).read_bytes()
@@ -45,11 +67,20 @@ class WorkingFiles:
         return is_blob(self.read(path), blob)
 
     def blobs(self, paths: Iterable[str]) -> dict[str, str]:
-        """The id that git gives each readable file, after filters such as LFS."""
+        """The id that git gives each readable file, after filters such as LFS.
+
+        A file that is too large to read has one only while it is as it was committed.
+        """
         files = [
             each for each in paths if self.is_file(each) and os.access(self.root / each, os.R_OK)
         ]
-        return blob_ids(self.root, files)
+        large = set(filter(self.is_too_large, files))
+        clean = [each for each in large if each in self.tracked and each not in self.uncommitted]
+        hashed = blob_ids(self.root, [each for each in files if each not in large])
+        return hashed | {each: self.tracked[each] for each in clean}
+
+    def containing(self, words: Sequence[str], endings: Sequence[str]) -> list[str]:
+        return files_containing(self.root, "--untracked", words, endings)
 
     def blob_to_cite(self, path: str) -> str | None:
         # `hash-object` would convert the line ends of a file that was committed with CRLF.
@@ -91,6 +122,30 @@ class WorkingFiles:
             if is_link_status(status):
                 return None
         return status
+
+
+def files_containing(
+    root: Path, where: str, words: Sequence[str], endings: Sequence[str]
+) -> list[str]:
+    """`where` is a commit, or the option of `git grep` that says what to search."""
+    options = ("-l", "-z", "-I", "-F", "--no-color", "--no-recurse-submodules", "-f", "-", where)
+    paths = (*(f"*{each}" for each in endings), f":(exclude){STORE_FOLDER}")
+    request = "\n".join([*words, ""]).encode()
+    # git skips an empty line among its patterns, so "any file" is asked for as an argument.
+    everything = ("-e", "") if "" in words else ()
+    found = git(root, "grep", *everything, *options, "--", *paths, stdin=request, ok=(0, 1, 128))
+    return nul_split(found)
+
+
+def folders_of(paths: Iterable[str]) -> set[str]:
+    """At every depth."""
+    folders: set[str] = set()
+    for path in paths:
+        folder = path.rpartition("/")[0]
+        while folder and folder not in folders:
+            folders.add(folder)
+            folder = folder.rpartition("/")[0]
+    return folders
 
 
 def is_blob(data: bytes | None, blob: str) -> bool:

@@ -2,21 +2,29 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from posixpath import basename
+from typing import TypeAlias
 
 from copilot_git import globs
 from copilot_git.files import read_checked, write_checked
-from copilot_git.memory.citations import citations, globs_of
+from copilot_git.memory.citations import (
+    Lines,
+    citations,
+    globs_of,
+    kin_of,
+    parse_lines_entry,
+    place,
+)
 from copilot_git.recall.candidates import KINDS, Chosen, record_at, stamp, withheld
 from copilot_git.store.derived import derived
 from copilot_git.store.record import Record
 from copilot_git.store.store import Store
 
 # Change these names when what they hold changes.
-_LINKS, _TABLE = "file-links-1", "file-table-1"
-_CITED, _NAMED, _GLOBS = "cited", "named", "globs"
+_LINKS, _TABLE = "file-links-2", "file-table-2"
+_CITED, _NAMED, _GLOBS, _FOLLOWED = "cited", "named", "globs", "followed"
 # Such as src/pay.py, pay.py, .eslintrc and Dockerfile.
 _FILE_NAME = (
     r"(?<![\w./@\\-])(?:\.?/)?((?:[\w.@()\[\]+$-]{1,80}/){0,12}"
@@ -24,16 +32,21 @@ _FILE_NAME = (
 )
 _MOST_NAMES = 50
 _Rank = tuple[int, int, int]
-_BY_CITATION, _BY_PATH, _BY_NAME, _BY_GLOB = range(4)
+_BY_LINES, _BY_CITATION, _BY_OTHER_LINES, _BY_PATH, _BY_NAME, _BY_GLOB = range(6)
+# Lines that moved are not looked for in a larger file, which would hold up the read.
+_LARGEST_SEARCHED = 2**19
+
+# The parts of a file that are read or edited: lines, or the text that an edit replaces.
+Focus: TypeAlias = Sequence[Lines | str]
 
 
-def on_files(stores: Sequence[Store], paths: Sequence[str]) -> list[Chosen]:
+def on_files(stores: Sequence[Store], paths: Mapping[str, Focus]) -> list[Chosen]:
     """`paths` are from the repository's root. Among equals, the newest comes first."""
     best: dict[tuple[Store, str], tuple[_Rank, str]] = {}
     for store in stores:
         table = _Table(store)
-        for path in paths:
-            for source, rank, reason in table.about(path):
+        for path, focus in paths.items():
+            for source, rank, reason in table.about(path, focus):
                 best[store, source] = min(best.get((store, source), (rank, reason)), (rank, reason))
     found = [
         (rank, Chosen(store, record, reason))
@@ -69,8 +82,13 @@ def _links(record: Record) -> list[Sequence[object]]:
     names = dict.fromkeys(re.findall(_FILE_NAME, record.whole_text.replace("\\", "/")))
     named = [name.lstrip("(") for name in names if name not in explained][:_MOST_NAMES]
     return [
-        *([f"{_CITED} {basename(each.path)}", each.path] for each in cited),
-        *([f"{_CITED} {each.blob}", each.path] for each in cited if each.blob),
+        *([f"{_CITED} {basename(each.path)}", each.path, each.lines_entry] for each in cited),
+        *([f"{_CITED} {each.blob}", each.path, each.lines_entry] for each in cited if each.blob),
+        *(
+            [f"{_FOLLOWED} {kin_of(each.path)[0]}", each.fingerprint.word, each.lines_entry]
+            for each in cited
+            if each.fingerprint and each.fingerprint.word
+        ),
         *([f"{_NAMED} {basename(name)}", name] for name in named),
         *([f"{_GLOBS} {_anchor(glob)}", glob, globs.expressions(glob)] for glob in applied),
     ]
@@ -83,18 +101,57 @@ def _anchor(glob: str) -> str:
     )
 
 
+def _by_lines(
+    narrow: list[tuple[str, str]], path: str, content: bytes, focus: Focus
+) -> Iterator[tuple[str, _Rank, str]]:
+    """The fewest lines that meet the focus come first, and of those that miss it, the nearest."""
+    from copilot_git.memory.code_text import code_text, lines_in
+
+    text = code_text(content)
+    wanted = [lines for each in focus if (lines := _lines_of(each, content))]
+    for source, entry in narrow:
+        cited = parse_lines_entry(entry)
+        now = cited and lines_in(text, cited)
+        # Lines that have changed are most likely still where they were.
+        lines = now or (cited and cited.lines)
+        reason = f"cites {place(path, now)}"
+        if not (wanted and lines):
+            yield source, (_BY_CITATION, 0, 0), reason
+        elif any(map(lines.overlaps, wanted)):
+            yield source, (_BY_LINES, not now, lines.last - lines.first), reason
+        else:
+            distance = min(max(each.first - lines.last, lines.first - each.last) for each in wanted)
+            yield source, (_BY_OTHER_LINES, distance, 0), reason
+
+
+def _lines_of(part: Lines | str, content: bytes) -> Lines | None:
+    if isinstance(part, Lines):
+        return part
+    whole, text = content.replace(b"\r", b""), part.replace("\r", "").encode(errors="replace")
+    if not text.strip() or (start := whole.find(text)) < 0:
+        return None
+    first = whole.count(b"\n", 0, start) + 1
+    return Lines(first, first + text.rstrip(b"\n").count(b"\n"))
+
+
 class _Table:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._root = store.repository.root
         self._lines = update_table(store)
 
-    def about(self, path: str) -> Iterator[tuple[str, _Rank, str]]:
+    def about(self, path: str, focus: Focus) -> Iterator[tuple[str, _Rank, str]]:
         """Each record's own path, with its rank and the reason."""
         name = basename(path)
-        for source, cited in self._rows(f"{_CITED} {name}") + self._of_same_content(path):
+        content = self._content(path)
+        narrow = self._moved_here(path, content)
+        for source, cited, entry in self._rows(f"{_CITED} {name}") + self._of_same_content(content):
             if cited == path or self._has_moved(source, cited, path):
-                yield source, (_BY_CITATION, 0, 0), f"cites {path}"
+                if entry:
+                    narrow.append((source, entry))
+                else:
+                    yield source, (_BY_CITATION, 0, 0), f"cites {path}"
+        yield from _by_lines(narrow, path, content, focus) if narrow else ()
         for source, named in self._rows(f"{_NAMED} {name}"):
             if named == path or ("/" in named and path.endswith(f"/{named}")):
                 yield source, (_BY_PATH, 0, 0), f"names {named}"
@@ -114,15 +171,41 @@ class _Table:
         line = self._lines[start : self._lines.index(b"\n", start + 1)]
         return list(json.loads(line.partition(b"\t")[2]))
 
-    def _of_same_content(self, path: str) -> list[list[str]]:
-        """For a file that was given another name."""
+    def _content(self, path: str) -> bytes:
+        """Not read unless some memory cites a file."""
         if f'\n"{_CITED} '.encode() not in self._lines:
-            return []
-        from copilot_git.memory.working_files import WorkingFiles, blob_ids_of
+            return b""
+        from copilot_git.memory.working_files import WorkingFiles
 
-        content = WorkingFiles(self._store.repository).read(path)
-        blobs = blob_ids_of(content) if content else ()
-        return [row for blob in blobs for row in self._rows(f"{_CITED} {blob}")]
+        return WorkingFiles(self._store.repository).read(path) or b""
+
+    def _of_same_content(self, content: bytes) -> list[list[str]]:
+        """For a file that was given another name."""
+        if not content:
+            return []
+        from copilot_git.memory.working_files import blob_ids_of
+
+        return [row for blob in blob_ids_of(content) for row in self._rows(f"{_CITED} {blob}")]
+
+    def _moved_here(self, path: str, content: bytes) -> list[tuple[str, str]]:
+        """The cited lines that this file has, and their own file no longer does."""
+        rows = self._rows(f"{_FOLLOWED} {kin_of(path)[0]}")
+        if not rows or len(content) > _LARGEST_SEARCHED:
+            return []
+        from copilot_git.memory.code_text import code_text, entries_held, lines_in
+
+        by_word: dict[str, list[str]] = {}
+        for _, word, entry in rows:
+            if not entry.startswith(f"{path}:"):
+                by_word.setdefault(word, []).append(entry)
+        held = entries_held(content, by_word) if by_word else {}
+        return [
+            (source, entry)
+            for source, _, entry in (rows if held else ())
+            if entry in held
+            and (cited := parse_lines_entry(entry))
+            and not lines_in(code_text(self._content(cited.path)), cited)
+        ]
 
     def _has_moved(self, source: str, cited: str, path: str) -> bool:
         record = None if (self._root / cited).exists() else record_at(self._store, source)

@@ -1,12 +1,13 @@
 """What an agent is told unasked. The hooks, `tc recall`, MCP and Python all come through here."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from copilot_git.errors import Invalid
+from copilot_git.memory.citations import Lines
 from copilot_git.memory.scopes import scopes
 from copilot_git.recall.candidates import KINDS, Chosen
-from copilot_git.recall.files import on_files
+from copilot_git.recall.files import Focus, on_files
 from copilot_git.results import IF_SET
 from copilot_git.store.kinds import PATTERN
 from copilot_git.store.store import Store
@@ -33,11 +34,14 @@ def recall(
 ) -> list[Recalled]:
     """What applies to a prompt and to files, best first: often nothing.
 
-    With `failure`, the text is the output of a command that failed.
+    A file may be PATH:LINE or PATH:FIRST-LAST. With `failure`, the text is the output of a
+    command that failed.
     """
-    from copilot_git.memory.staleness import repository_path
+    from copilot_git.memory.staleness import repository_place
 
-    paths = [repository_path(store, each) for each in files]
+    paths: dict[str, list[Lines]] = {}
+    for path, lines in (repository_place(store, each) for each in files):
+        paths.setdefault(path, []).extend(filter(None, [lines]))
     if folder := next((each for each in paths if (store.repository.root / each).is_dir()), None):
         raise Invalid(f"{folder} is a folder; name a file, or use `tc memory list --for {folder}`")
     return recall_new(store, text, paths, failure=failure, is_new=lambda _: True)
@@ -46,7 +50,7 @@ def recall(
 def recall_new(
     store: Store,
     text: str,
-    paths: Sequence[str],
+    paths: Mapping[str, Focus],
     *,
     failure: bool,
     is_new: Callable[[Chosen], bool],

@@ -7,6 +7,7 @@ from dataclasses import replace
 from copilot_git.git.history import paths_changed
 from copilot_git.git.objects import Objects
 from copilot_git.markdown.encoding import Unreadable, decode
+from copilot_git.review.code_change import CodeChange
 from copilot_git.review.pairs import Pair, Version, changed_pairs, resolve_range
 from copilot_git.review.report import Diff, FileChange, RecordChange, TaskChange
 from copilot_git.review.secrets import FieldChange, Masker
@@ -64,7 +65,7 @@ def diff(store: Store, range_text: str | None = None) -> Diff:
             settings=settings,
             skills=[file for path, file in files.items() if _is_skill(path)],
             memories=changes.memories(),
-            stale=made_stale(records, objects, span, changed, mask),
+            stale=made_stale(records, CodeChange(objects, span, changed), mask),
             tasks=tasks,
             related_tasks=changes.related_tasks(tasks),
             other_records=changes.others(),

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from copilot_git.phrasing import counted, first_few
 from copilot_git.review.secrets import FieldChange
 from copilot_git.review.setting_changes import SettingChange
 from copilot_git.review.stale import StaleMemory
@@ -61,3 +62,13 @@ class Diff:
     related_tasks: list[TaskChange]
     other_records: list[RecordChange]
     other_files: list[FileChange]
+
+    def faults(self) -> str:
+        """What `--check` refuses, and how to mend it; empty if there is nothing."""
+        if not self.stale:
+            return ""
+        return (
+            f"the change leaves {counted(len(self.stale), 'memory')} stale: "
+            f"{first_few([each.id for each in self.stale])}; run `tc memory confirm ID` if one "
+            "still holds, or else supersede it, and commit that"
+        )

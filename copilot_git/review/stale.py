@@ -1,18 +1,18 @@
 """The memories that a change to the code leaves out of date."""
 
-from collections.abc import Collection
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property, partial
+from typing import NamedTuple
 
-from copilot_git.git.objects import Objects
+from copilot_git.git.changes import blob_sizes
+from copilot_git.git.run import LITERAL_PATHS, git, nul_split
 from copilot_git.memory.citations import Citation, citations
-from copilot_git.memory.renames import edited_successor
-from copilot_git.memory.staleness import CHANGED, CURRENT, GONE, CitedFile, stale_reason
-from copilot_git.memory.working_files import WorkingFiles, is_blob
-from copilot_git.review.pairs import Range
+from copilot_git.memory.staleness import CURRENT, Standing, stale_reason
+from copilot_git.review.code_change import CodeChange
 from copilot_git.review.secrets import Masker
 from copilot_git.store.changes import noun_of
-from copilot_git.store.kinds import MEMORY, STORE_FOLDER
+from copilot_git.store.kinds import MEMORY
+from copilot_git.store.record import Record
 from copilot_git.store.records import Records
 from copilot_git.store.successors import superseded
 
@@ -26,102 +26,68 @@ class StaleMemory:
     reason: str
 
 
-def made_stale(
-    records: Records, objects: Objects, span: Range, changed: Collection[str], mask: Masker
-) -> list[StaleMemory]:
+class Effect(NamedTuple):
+    """What a change does to one citation of a memory."""
+
+    cited: Citation
+    before: Standing
+    after: Standing
+    makes_stale: bool
+
+
+def made_stale(records: Records, code: CodeChange, mask: Masker) -> list[StaleMemory]:
     """Leaves out a memory that was stale before, and one that has been superseded."""
-    code = _CodeChange(objects, span, changed)
-    stale = []
-    for memory in records.select(MEMORY) if code.paths else ():
-        states = [code.effect_on(each, memory.path in changed) for each in citations(memory)]
-        if reason := mask.text(stale_reason(states)):
-            title = mask.title(memory)
-            stale.append(StaleMemory(memory.id, noun_of(memory), title, memory.path, reason))
-    replaced = superseded(records) if stale else {}
-    return [each for each in stale if each.path not in replaced]
+    return [
+        StaleMemory(memory.id, noun_of(memory), mask.title(memory), memory.path, reason)
+        for memory, effects in touched_memories(records, code)
+        if (reason := mask.text(reason_for(effects)))
+    ]
 
 
-class _CodeChange:
-    def __init__(self, objects: Objects, span: Range, changed: Collection[str]) -> None:
-        self.paths = {path for path in changed if not path.startswith(f"{STORE_FOLDER}/")}
-        self._objects = objects
-        self._span = span
-        self._files = WorkingFiles(objects.repository)
-        self._successors: dict[str, str | None] = {}
+def reason_for(effects: list[Effect]) -> str:
+    """Empty if the change makes none of them stale. Lines are numbered as they were before it."""
+    return stale_reason(
+        each.after._replace(lines=each.before.lines or each.after.lines).shown(each.cited)
+        for each in effects
+        if each.makes_stale
+    )
 
-    def effect_on(self, cited: Citation, cited_anew: bool) -> CitedFile:
-        path = self._touched_path(cited)
-        if path is None:
-            return CitedFile(cited.path, CURRENT)
-        before = self._blob(self._span.base, path)
-        if not cited_anew and (before is None or not self._held(path, cited.blob or before)):
-            return CitedFile(path, CURRENT)
-        if self._exists(path):
-            holds = cited.blob is None or self._holds(path, cited.blob)
-            return CitedFile(path, CURRENT if holds else CHANGED)
-        blob = cited.blob or before
-        if blob and any(self._holds(each, blob) for each in self._added):
-            return CitedFile(path, CURRENT)
-        if successor := self._successor(path):
-            return CitedFile(successor, CHANGED if cited.blob else CURRENT, path)
-        return CitedFile(path, GONE)
 
-    def _successor(self, path: str) -> str | None:
-        if path not in self._successors:
-            base, head = self._span
-            read = partial(self._read, head) if head else self._files.read
-            content = self._read(base, path)
-            self._successors[path] = edited_successor(path, content, self._added, read)
-        return self._successors[path]
+def touched_memories(records: Records, code: CodeChange) -> Iterator[tuple[Record, list[Effect]]]:
+    """The memories in recall that cite a file which the change touches."""
+    cited = [(each, citations(each)) for each in records.select(MEMORY)] if code.paths else []
+    standings = code.effects({each for _, own in cited for each in own})
+    replaced = superseded(records) if standings else {}
+    unborn = _never_committed(code, standings)
+    for memory, own in cited:
+        effects = []
+        for each in own if memory.path not in replaced else ():
+            if each in standings:
+                before, after = standings[each]
+                is_news = after.state != CURRENT and (
+                    before.state == CURRENT
+                    or memory.path in code.changed
+                    or (each in unborn and _is_newer(code, memory, before.path))
+                )
+                effects.append(Effect(each, before, after, is_news))
+        if effects:
+            yield memory, effects
 
-    def _touched_path(self, cited: Citation) -> str | None:
-        if not cited.is_inside:
-            return None
-        if cited.blob is None and any(path.startswith(f"{cited.path}/") for path in self.paths):
-            return cited.path
-        if cited.path in self.paths:
-            return cited.path
-        # The file may have been renamed since it was cited.
-        if cited.blob and not self._exists(cited.path):
-            return self._by_earlier_blob.get(cited.blob)
-        return None
 
-    @cached_property
-    def _earlier(self) -> dict[str, str | None]:
-        return {path: self._blob(self._span.base, path) for path in sorted(self.paths)}
+def _never_committed(
+    code: CodeChange, standings: dict[Citation, tuple[Standing, Standing]]
+) -> set[Citation]:
+    """Those of work that was cited and then changed again before its first commit."""
+    stale = [c for c, pair in standings.items() if all(each.state != CURRENT for each in pair)]
+    known = blob_sizes(code.root, [each.blob for each in stale if each.blob])
+    return {each for each in stale if each.blob and each.blob not in known}
 
-    @cached_property
-    def _by_earlier_blob(self) -> dict[str | None, str]:
-        return {blob: path for path, blob in self._earlier.items()}
 
-    @cached_property
-    def _added(self) -> list[str]:
-        return [path for path, blob in self._earlier.items() if blob is None]
-
-    @cached_property
-    def _later(self) -> dict[str, str | None]:
-        if self._span.head is None:
-            return dict(self._files.blobs(self.paths))
-        return {path: self._blob(self._span.head, path) for path in self.paths}
-
-    def _held(self, path: str, blob: str) -> bool:
-        base = self._span.base
-        return self._blob(base, path) == blob or is_blob(self._read(base, path), blob)
-
-    def _holds(self, path: str, blob: str) -> bool:
-        head = self._span.head
-        if self._later.get(path) == blob:
-            return True
-        return is_blob(self._read(head, path) if head else self._files.read(path), blob)
-
-    def _exists(self, path: str) -> bool:
-        head = self._span.head
-        return bool(self._blob(head, path)) if head else self._files.exists(path)
-
-    def _blob(self, commit: str | None, path: str) -> str | None:
-        file = self._objects.file(commit, path) if commit else None
-        return file.blob if file else None
-
-    def _read(self, commit: str | None, path: str) -> bytes | None:
-        file = self._objects.file(commit, path) if commit else None
-        return self._objects.read(file.blob) if file and file.is_regular else None
+def _is_newer(code: CodeChange, memory: Record, path: str) -> bool:
+    """Whether the memory came after the file's last commit, as `tc commit` can put it."""
+    base = code.span.base
+    if not (base and code.before.exists(memory.path)):
+        return True
+    options = ("-1", "--name-only", "-z", "--format=", "--no-show-signature", "--no-renames")
+    last = git(code.root, "log", *options, base, "--", memory.path, path, env=LITERAL_PATHS)
+    return nul_split(last) == [memory.path]

@@ -236,6 +236,7 @@ _MEMORY_FIELDS = (
     Field("aliases", fields.text_list),
     _INITIATIVE,
     Field("cites", fields.text_list),
+    Field("cited_lines", fields.text_list),
     _APPLIES_TO,
     Field("supersedes", fields.id_list, link="memory"),
     Field("pinned", fields.flag),

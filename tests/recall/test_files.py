@@ -101,5 +101,5 @@ def test_a_folder_or_an_outside_path_is_refused_with_the_next_step(known):
 def test_the_files_that_a_command_shows(repo, command, files):
     repo.write("a.py", "")
     repo.write("src/b.py", "")
-    shown = [each.resolve() for each in files_shown(command, repo.root)]
+    shown = [each.resolve() for each, _ in files_shown(command, repo.root)]
     assert shown == [repo.root / each for each in files.split()]

@@ -121,3 +121,27 @@ def test_its_pre_commit_hook_passes_the_store_and_stops_a_broken_record(
     broken.unlink()
     written.commit_all("Plan the retries")
     assert written.git("status", "--porcelain") == ""
+
+
+def test_cited_lines_stay_sound_when_it_confirms_or_cites_anew(released, project):
+    project.write("pay.py", "RETRIES = 3\nTIMEOUT = 10\n")
+    project.write("other.py", "RETRIES = 4\n")
+    kept, changed, moved = (
+        project.json("memory", "store", text, "--cite", f"pay.py:{line}")["id"]
+        for text, line in (("Ten seconds", 2), ("Three tries", 1), ("Retries are few", 1))
+    )
+
+    def states():
+        cited = (project.json("memory", "get", each)["cites"] for each in (kept, changed, moved))
+        return [(each["path"], each.get("lines"), each["state"]) for (each,) in cited]
+
+    project.write("pay.py", "\nRETRIES = 5\nTIMEOUT = 10\n")
+    confirming = (f"memory confirm {each}" for each in (kept, changed))
+    released.answers(project, *confirming, f"memory update {moved} --cite other.py")
+    assert states() == [
+        ("pay.py", "3", "current"),
+        ("pay.py", None, "current"),
+        ("other.py", None, "current"),
+    ]
+    project.write("pay.py", "RETRIES = 7\nTIMEOUT = 10\n")
+    assert [state for _, _, state in states()] == ["current", "changed", "current"]

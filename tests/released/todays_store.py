@@ -68,6 +68,7 @@ def _memories(tc):
     )
     tc("memory store --type lesson --file -", "<<<<<<< ours\na\n=======\nb\n>>>>>>> theirs\n")
     tc("memory store --type lesson --content 'Log no payload' --cite relay --cite '*.{py,sql}'")
+    tc("memory store --type lesson --content 'Attempts are counted' --cite relay/send.py:1")
     mine = tc("memory store --type lesson --content 'Never retry a 410' --private --pin")["id"]
     tc(f"memory share {mine}")
     known = {"aliases": ["Billing"], "sources": ["the wiki"], "confidence": 0.9, "tags": ["team"]}

@@ -9,7 +9,7 @@ import yaml
 
 from copilot_git.bundled import bundled
 from tests.projects import CHECKOUT, made_up_aws_key
-from tests.review.records import edit
+from tests.review.records import edit, remember
 
 FILE = bundled("hooks") / "github-actions.yml"
 WORKFLOW = yaml.safe_load(FILE.read_text("utf-8"))
@@ -28,7 +28,7 @@ def run_step(script, folder, **variables):
     return subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
 
 
-def run_checks(project):
+def run_checks(project, **settings):
     """Commits the work as a pull request, and checks its merge with main as GitHub does."""
     project.git("switch", "-qc", "feature")
     project.commit_all()
@@ -42,7 +42,7 @@ def run_checks(project):
     span = JOB["env"]["RANGE"].replace("${{ github.base_ref }}", "main")
     span = span.replace("${{ github.event.pull_request.head.sha }}", head)
     summary = project.root.parent / "summary.md"
-    variables = {"RANGE": span, "GITHUB_STEP_SUMMARY": str(summary)}
+    variables = {"RANGE": span, "GITHUB_STEP_SUMMARY": str(summary), **settings}
     steps = [run_step(script, runner.root, **variables) for script in CHECKS]
     return steps, summary.read_text("utf-8")
 
@@ -62,8 +62,20 @@ def test_the_workflow_can_only_read_and_puts_no_expression_in_a_script():
 def test_a_sound_pull_request_passes_and_is_summarised(project):
     project.task("Retry webhooks")
     steps, summary = run_checks(project)
-    assert [step.returncode for step in steps] == [0, 0, 0]
+    assert [step.returncode for step in steps] == [0, 0, 0, 0]
     assert "Retry webhooks" in summary and "Later on main" not in summary
+
+
+@needs_bash
+@pytest.mark.parametrize(("check", "code"), [("", 0), ("true", 4)])
+def test_a_stale_memory_is_annotated_and_fails_only_if_asked(project, check, code):
+    project.write("pay.py", "TIMEOUT = 10\nRETRIES = 3\n")
+    remember(project, "The bank allows three", "--cite", "pay.py:2")
+    project.commit_all()
+    project.write("pay.py", "TIMEOUT = 10\nRETRIES = 5\n")
+    steps, _ = run_checks(project, COPILOT_GIT_CHECK=check)
+    assert [step.returncode for step in steps] == [0, 0, 0, code]
+    assert steps[-1].stdout.startswith("::warning file=pay.py,line=2,")
 
 
 @needs_bash
@@ -73,7 +85,7 @@ def test_a_pull_request_cannot_turn_off_its_own_scan(project):
     project.write(".copilot/memories/key.md", f"Use {key}\n")
     project.write(".copilot/tasks/bad.md", "---\ntitle: a\ntitle: b\n---\n")
     steps, summary = run_checks(project)
-    assert [step.returncode for step in steps] == [4, 4, 0]
+    assert [step.returncode for step in steps] == [4, 4, 0, 0]
     assert "::error file=.copilot/memories/key.md" in steps[1].stdout
     assert "**weakened**" in summary
     assert key not in summary + "".join(step.stdout + step.stderr for step in steps)

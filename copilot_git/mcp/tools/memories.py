@@ -13,6 +13,8 @@ from copilot_git.recall.recall import Recalled
 from copilot_git.recall.recall import recall as what_applies
 from copilot_git.reflect.corrections.queue import correction_stats
 from copilot_git.results import to_json
+from copilot_git.review.why import MOST_REASONS, Reason
+from copilot_git.review.why import why as reasons_for
 from copilot_git.store.kinds import MEMORY_TYPE
 from copilot_git.store.store import Store
 
@@ -32,9 +34,9 @@ def memory_store(
     scope: Annotated[str, one_of(*SCOPE.values)] | None = None,
     pin: bool = False,
 ) -> memories.StoredMemory:
-    """Remember something for later conversations and for teammates. cites: files it rests on;
-    a change there marks it stale. supersedes: ids of memories it replaces. scope: private
-    (this clone) and global (this user) stay out of git. pin: put in every brief."""
+    """Remember something for later conversations and for teammates. cites: PATH:FIRST-LAST or
+    PATH it rests on; a change there marks it stale. supersedes: ids of memories it replaces.
+    scope: private (this clone) and global (this user) stay out of git. pin: put in every brief."""
     return memories.store_memory(
         store,
         content,
@@ -69,6 +71,12 @@ def recall(
 ) -> list[Recalled]:
     """What is known about a request or files; often nothing. failure: text is a command's error."""
     return what_applies(store, text, files=files, failure=failure)
+
+
+@tool(read_only=True, recalls=True)
+def why(store: Store, path: str, limit: Count = MOST_REASONS) -> list[Reason]:
+    """The decisions and tasks behind some code. path: PATH or PATH:LINE."""
+    return reasons_for(store, path, limit=limit)
 
 
 @tool(read_only=True, recalls=True)

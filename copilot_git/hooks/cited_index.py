@@ -1,0 +1,83 @@
+"""Says quickly, without opening the store, whether any memory may cite what is being changed."""
+
+import json
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from posixpath import basename
+
+from copilot_git.files import read_checked, write_checked
+from copilot_git.hooks.place import Place
+from copilot_git.store import places
+from copilot_git.store.kinds import MEMORY
+from copilot_git.store.sources import UNSETTLED, WorkTree
+
+# Change this name when what the file holds changes.
+_FILE = "cited-index-1"
+# A global memory is never stale.
+SCOPES = (places.TEAM, places.PRIVATE)
+# A larger change is looked at properly, rather than read into memory here.
+_MOST_BYTES = 8 * 2**20
+
+
+def may_be_cited(place: Place, earlier: Mapping[str, Sequence[str]]) -> bool:
+    """`earlier` has each changed path, with the blobs that it had."""
+    roots = (places.records_root(place.repository, scope) for scope in SCOPES)
+    signatures = [WorkTree(root).signatures(MEMORY.path) for root in roots] if earlier else []
+    if not any(signatures):
+        return False
+    # The hash of a tuple of numbers is the same in every process.
+    stamp = repr([("".join(each), hash(tuple(each.values()))) for each in signatures]).encode()
+    data = read_checked(place.cache_folder / _FILE, stamp)
+    if data is None:
+        data = _made(place)
+        if not any(UNSETTLED in each.values() for each in signatures):
+            write_checked(place.cache_folder / _FILE, data, stamp)
+    cited = json.loads(data)
+    names, folders = set(cited["names"]), tuple(cited["folders"])
+    return any(
+        basename(path) in names or path.startswith(folders) or names.intersection(blobs)
+        for path, blobs in earlier.items()
+    ) or _held_cited_lines(place.repository.root, earlier, cited["endings"], cited["lines"])
+
+
+def _made(place: Place) -> bytes:
+    from copilot_git.memory.citations import citations, kin_of
+
+    with place.open_store() as store:
+        memories = (
+            each for scope in SCOPES for each in store.in_scope(scope).records.select(MEMORY)
+        )
+        cited = [each for memory in memories for each in citations(memory)]
+    lines: dict[str, list[str]] = {}
+    endings: set[str] = set()
+    for each in cited:
+        if each.fingerprint and each.fingerprint.word:
+            lines.setdefault(each.fingerprint.word, []).append(each.lines_entry)
+            endings.update(kin_of(each.path))
+    index = {
+        # A file that has moved is known by its name or its content.
+        "names": list({name for c in cited for name in (basename(c.path), c.blob) if name}),
+        "folders": [f"{each.path}/" for each in cited if not each.blob],
+        "endings": list(endings),
+        "lines": lines,
+    }
+    return json.dumps(index).encode()
+
+
+def _held_cited_lines(
+    root: Path,
+    earlier: Mapping[str, Sequence[str]],
+    endings: list[str],
+    by_word: Mapping[str, list[str]],
+) -> bool:
+    """For lines that had moved out of the file which their memory names."""
+    blobs = [blob for path, own in earlier.items() if path.endswith(tuple(endings)) for blob in own]
+    if not blobs:
+        return False
+    from copilot_git.git.changes import blob_sizes
+    from copilot_git.git.run import read_objects
+    from copilot_git.memory.code_text import entries_held
+
+    if sum(blob_sizes(root, blobs).values()) > _MOST_BYTES:
+        return True
+    return any(entries_held(data or b"", by_word) for data in read_objects(root, blobs))
