@@ -22,7 +22,7 @@ from copilot_git.brief.pins import pins
 from copilot_git.errors import CopilotError
 from copilot_git.knowledge.manifest import OVERRIDE
 from copilot_git.markdown.fences import with_fences_closed
-from copilot_git.patterns.pattern import learned_patterns
+from copilot_git.memory.marks import marked_patterns
 from copilot_git.patterns.section import with_patterns
 from copilot_git.results import CamelCase
 from copilot_git.skills.discovery import find_skill
@@ -113,7 +113,7 @@ def agent_context(
 
 def _learned(store: Store, agent: Definition, skills: tuple[str, ...]) -> str:
     targets = (f"agent:{agent.name}", "project", *(f"skill:{name}" for name in skills))
-    return with_patterns("", [each for key in targets for each in learned_patterns(store, key)])
+    return with_patterns("", marked_patterns(store, *targets))
 
 
 def _with_task(

@@ -3,7 +3,7 @@
 from copilot_git.brief import work_sections
 from copilot_git.brief.briefs import notes_on
 from copilot_git.brief.budget import Brief, Sections, fit
-from copilot_git.brief.memory_sections import HOW_TO_READ, HOW_TO_USE, Recollection, patterns
+from copilot_git.brief.memory_sections import HOW_TO_READ, Recollection, how_to_use, patterns
 from copilot_git.initiatives.checkpoints import standing
 from copilot_git.memory.scopes import memories_in_recall
 from copilot_git.phrasing import counted
@@ -50,5 +50,5 @@ def opening_brief(store: Store, *, recalls_later: bool = True, compacted: bool =
             "Search with `tc memory search QUERY`."
         )
     notes += [HOW_TO_READ] * bool(pinned.entries or branch.entries)
-    notes += [HOW_TO_USE] * bool(learned.entries)
+    notes += how_to_use(store, learned)
     return fit(promised, others, OPENING_TOKENS, notes)

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from copilot_git import globs
 from copilot_git.brief.budget import Line, Section
 from copilot_git.memory.citations import globs_of
+from copilot_git.memory.marks import Marks
 from copilot_git.memory.scopes import Scoped
 from copilot_git.memory.staleness import Staleness
 from copilot_git.patterns.pattern import pattern_of, pattern_records, ranked
@@ -12,13 +13,12 @@ from copilot_git.store.kinds import PATTERN, STORE_FOLDER
 from copilot_git.store.places import TEAM
 from copilot_git.store.record import Record
 from copilot_git.store.store import Store
+from copilot_git.store.unreviewed import NOT_REVIEWED, Unreviewed
 from copilot_git.text.tokens import shortened
 
 HOW_TO_READ = "`tc memory get ID` shows a memory whole."
-HOW_TO_USE = (
-    "Learned patterns are conventions that the team has approved: keep to those that apply, "
-    "unless the user asks otherwise."
-)
+_HOW_TO_USE = "Keep to the learned patterns that apply, unless the user asks otherwise."
+_UNREVIEWED = f"What is {NOT_REVIEWED} is unmerged and unapproved: ask before it weakens a check."
 
 _NEWEST_LESSONS = 3
 _REASON_TOKENS = 16
@@ -30,10 +30,14 @@ def patterns(
 ) -> Section[Record]:
     """All of them, or with `targets` only theirs, in that order."""
 
+    marks = Marks(store)
+
     def line(record: Record) -> Line:
         target = "" if record["target"] == "project" else f"({record['target']}) "
         text = target + pattern_of(record).text
-        return Line(f"- {record.id}" if with_ids else "-", text, record=record.id)
+        return Line(
+            f"- {record.id}" if with_ids else "-", text, marks.text(store, record), record.id
+        )
 
     groups = [pattern_records(store, target) for target in targets]
     found = [
@@ -44,11 +48,19 @@ def patterns(
     return Section("learned patterns", "Learned patterns:", f"ls {PATTERN.path}", found, line)
 
 
+def how_to_use(store: Store, learned: Section[Record]) -> list[str]:
+    """Our own words on these patterns, if there are any."""
+    if not learned.entries:
+        return []
+    return [_HOW_TO_USE] + [_UNREVIEWED] * any(map(Unreviewed(store).mark, learned.entries))
+
+
 class Recollection:
     """Shares out memories, given newest first, so that each is in one section."""
 
     def __init__(self, memories: Iterable[Scoped]) -> None:
         self._left = list(memories)
+        self._marks: Marks | None = None
         self._staleness = {
             store: Staleness(store, (each.record for each in self._left if each.store is store))
             for store in {each.store for each in self._left}
@@ -107,6 +119,8 @@ class Recollection:
     def _line(self, scoped: Scoped) -> Line:
         store, memory = scoped
         reason = shortened(self._staleness[store].reason(memory), _REASON_TOKENS)
+        self._marks = self._marks or Marks(store)
+        marks = reason and f"[stale: {reason}]", self._marks.text(store, memory)
         text = memory.whole_text
         scope = "" if store.scope == TEAM else f" ({store.scope})"
-        return Line(f"- {memory.id}{scope}", text, reason and f"[stale: {reason}]", memory.id)
+        return Line(f"- {memory.id}{scope}", text, " ".join(filter(None, marks)), memory.id)

@@ -1,6 +1,6 @@
 """`tc memory`."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import click
@@ -24,8 +24,10 @@ from copilot_git.memory.staleness import stale_reason
 from copilot_git.memory.view import Memory
 from copilot_git.store.kinds import INITIATIVE, MEMORY, MEMORY_TYPE, PATTERN
 from copilot_git.store.places import GLOBAL, PRIVATE, TEAM
+from copilot_git.store.store import Store
 
 _memory_id = click.argument("reference", metavar="ID", type=Id(MEMORY))
+_more_ids = click.argument("more", metavar="[ID]...", type=Id(MEMORY), nargs=-1)
 _content = click.option("--content", help="What to remember, as Markdown.")
 _title = click.option("--title", help="One line; by default the content's first.")
 _metadata = click.option("--metadata", metavar="JSON", help="Any JSON object.")
@@ -117,9 +119,12 @@ def _render_stored(made: StoredMemory, verb: str = "Stored") -> None:
     output.line(f"  {made.path}")
     if made.stale:
         output.line(f"  stale: {stale_reason(made.cites)}", colour="yellow")
-    for near in made.neighbours:
+    if made.advice:
+        output.line(made.advice, colour="yellow")
+    close = [each for each in made.neighbours if each.id not in made.contradicts]
+    for near in close:
         output.line(f"Close to {near.id}: {near.title}{' [stale]' * near.stale}")
-    if made.neighbours:
+    if close:
         output.line(f"If it replaces one: tc memory update {made.id} --supersedes ID")
 
 
@@ -134,6 +139,9 @@ def get(app: App, reference: str) -> None:
             "Type": found.type,
             "Scope": None if found.scope == TEAM else found.scope,
             "Pinned": "yes" if found.pinned else None,
+            "Review": found.review,
+            "Date": found.date,
+            "Author": found.author,
             "Tags": found.tags,
             "Initiative": found.initiative,
             "Cites": [each.place for each in found.cites],
@@ -158,6 +166,7 @@ def get(app: App, reference: str) -> None:
     examples="""
     tc memory list --type lesson --tag payments
     tc memory list --for src/hooks.py
+    tc memory list --stale --older-than 90d
     """,
 )
 @_type_filter
@@ -172,14 +181,21 @@ def get(app: App, reference: str) -> None:
     "--scope", type=OneOf(SCOPE), help="Only the team's, this clone's or your global ones."
 )
 @click.option("--pinned", is_flag=True, help="Only pinned memories.")
+@click.option("--stale", is_flag=True, help="Only those whose cited code has changed.")
+@click.option(
+    "--older-than", metavar="AGE", help="Only those added before then: 90d, 6mo, 1y or a date."
+)
 @limit_option()
 @click.option("--offset", type=Count(), metavar="N", default=0, help="Skip this many.")
 def list_(app: App, **given: Any) -> None:
     """List memories, newest first."""
 
     def render(found: list[Memory]) -> None:
-        rows = ((each.id, each.type, each.tags, _marked_title(each)) for each in found)
-        output.table(("ID", "Type", "Tags", "Title"), rows, "No memories.")
+        rows = (
+            (each.id, each.type, each.date, each.author, each.tags, _marked_title(each))
+            for each in found
+        )
+        output.table(("ID", "Type", "Date", "Author", "Tags", "Title"), rows, "No memories.")
 
     app.show(memories.list_memories(app.store, **given), render)
 
@@ -190,7 +206,8 @@ def _marked_title(shown: Memory) -> str:
 
 
 def _marks(shown: Memory) -> str:
-    return f"[{shown.scope}] " * (shown.scope != TEAM) + "[pinned] " * shown.pinned
+    marks = (shown.scope != TEAM and shown.scope, shown.pinned and "pinned", shown.review)
+    return "".join(f"[{mark}] " for mark in marks if mark)
 
 
 @memory.command(examples='tc memory search "which database" --type decision')
@@ -226,12 +243,30 @@ def update(app: App, content: str | None, file: str | None, **given: Any) -> Non
     app.show(changed, lambda changed: f"Updated {changed.id}: {_marked_title(changed)}")
 
 
-@memory.command(examples="tc memory confirm MEM-p3x8ab")
+@memory.command(
+    examples="""
+    tc memory confirm MEM-p3x8ab MEM-k7f3qa
+    tc memory confirm MEM-p3x8ab PAT-b2m9c4 --compatible
+    """
+)
 @_memory_id
-def confirm(app: App, reference: str) -> None:
-    """Say that a stale memory still holds for its files as they are now."""
-    confirmed = edits.confirm_memory(app.store, reference)
-    app.show(confirmed, lambda confirmed: f"Confirmed {confirmed.id}: {confirmed.title}")
+@_more_ids
+@click.option(
+    "--compatible",
+    is_flag=True,
+    help="Say instead that two memories or patterns neither contradict nor repeat each other.",
+)
+def confirm(app: App, reference: str, more: tuple[str, ...], compatible: bool) -> None:
+    """Say that stale memories still hold for their files as they are now."""
+    if not compatible:
+        _for_each(app, (reference, *more), edits.confirm_memory, "Confirmed")
+        return
+    if len(more) != 1:
+        raise click.UsageError("--compatible takes the two ids of a pair.")
+    from copilot_git.memory.compatible import mark_compatible
+
+    pair = mark_compatible(app.store, reference, more[0])
+    app.show(pair, lambda _: f"{pair.id} and {pair.other} both stand; noted in {pair.path}")
 
 
 @memory.command(writes=True, examples="tc memory share MEM-p3x8ab")
@@ -243,34 +278,33 @@ def share(app: App, reference: str) -> None:
     app.show(share_memory(app.store, reference), lambda made: _render_stored(made, "Shared"))
 
 
-@memory.command(examples="tc memory review")
-def review(app: App) -> None:
-    """List duplicate, stale and orphaned memories."""
-    from copilot_git.memory.review import Doubt, Review, review_memories
+@memory.command(examples="tc memory review\ntc memory review --list")
+@click.option("--list", "only_list", is_flag=True, help="Ask nothing, even on a terminal.")
+def review(app: App, only_list: bool) -> None:
+    """List contradicting, duplicate, stale and orphaned memories.
 
-    def render(found: Review) -> None:
-        groups: dict[str, Sequence[Doubt]] = {
-            "Duplicates (tc memory update ID --supersedes OLD)": found.duplicates,
-            "Stale (tc memory confirm ID, or update it)": found.stale,
-            "Orphaned (tc memory delete ID, or cite another file)": found.orphaned,
-        }
-        for heading, doubts in groups.items():
-            if doubts:
-                output.line(heading, bold=True)
-            for doubt in doubts:
-                output.line(f"  {doubt.id}  {doubt.title}\n    {doubt.reason}")
-        if not any(groups.values()):
-            output.line("Nothing to review.")
+    On a terminal, go through them one by one: keep, confirm, supersede or delete.
+    """
+    from copilot_git.cli.memory_review import show_review
 
-    app.show(review_memories(app.store), render)
+    show_review(app, only_list=only_list)
 
 
-@memory.command(examples="tc memory delete MEM-p3x8ab")
+@memory.command(examples="tc memory delete MEM-p3x8ab\ntc memory delete p3x k7f")
 @_memory_id
-def delete(app: App, reference: str) -> None:
-    """Delete a memory. If it was committed, git's history keeps it."""
-    gone = edits.delete_memory(app.store, reference)
-    app.show(gone, lambda gone: f"Deleted {gone.id}: {gone.title}")
+@_more_ids
+def delete(app: App, reference: str, more: tuple[str, ...]) -> None:
+    """Delete memories. If one was committed, git's history keeps it."""
+    _for_each(app, (reference, *more), edits.delete_memory, "Deleted")
+
+
+def _for_each(
+    app: App, references: Sequence[str], change: Callable[[Store, str], Memory], verb: str
+) -> None:
+    """The JSON is the memory for one id, and a list for several."""
+    done = [change(app.store, each) for each in edits.whole_ids(app.store, references)]
+    text = "\n".join(f"{verb} {each.id}: {each.title}" for each in done)
+    app.show(done if len(references) > 1 else done[0], lambda _: text)
 
 
 for _command in inbox.COMMANDS:

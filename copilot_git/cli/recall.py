@@ -5,6 +5,7 @@ import click
 from copilot_git.cli import output
 from copilot_git.cli.command import App, command
 from copilot_git.cli.options import text_or_file
+from copilot_git.memory.marks import marks_text
 from copilot_git.recall.recall import Recalled, recall
 
 
@@ -42,5 +43,7 @@ def _render(found: list[Recalled]) -> None:
         output.line(f"  {' '.join(each.content.split())}")
         if each.stale:
             output.line(f"  stale: {each.stale_reason}", colour="yellow")
+        if marks := marks_text(each.review, each.contradicts):
+            output.line(f"  {marks}", colour="yellow")
     if not found:
         output.line("Nothing applies.")

@@ -84,7 +84,7 @@ def _facts(app: App, view: RecordView) -> dict[str, object]:
         own["Cites"] = [each.path for each in memory.cites]
         own["Stale"] = stale_reason(memory.cites)
     scope = None if view.scope == TEAM else view.scope
-    return {"Kind": kind.noun, "Scope": scope, **own, "File": view.path}
+    return {"Kind": kind.noun, "Scope": scope, "Review": view.review, **own, "File": view.path}
 
 
 def _row(relation: str, link: Link) -> tuple[str | None, ...]:

@@ -93,7 +93,15 @@ def digest_command(app: App, days: float) -> None:
         sections = {"Learned": found.learned, "Had to be repeated": found.repeated}
         for heading, entries in sections.items():
             output.line(f"{heading} since {found.since[:10]}", bold=True)
-            rows = ((each.id, each.target, each.repeats, each.text) for each in entries)
+            rows = (
+                (
+                    each.id,
+                    each.target,
+                    each.repeats,
+                    f"[{each.review}] " * bool(each.review) + each.text,
+                )
+                for each in entries
+            )
             output.table(headers, rows, "Nothing.")
             output.line()
         output.line(f"Waiting for review: {found.pending}")

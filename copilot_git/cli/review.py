@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from copilot_git.review.why import Reason
 
 _COLOURS = {"added": "green", "deleted": "red", "weakened": "red", "unreadable": "red"}
-_COLOURS |= {"stale": "yellow", "superseded": "yellow"}
+_COLOURS |= {"clash": "red", "stale": "yellow", "superseded": "yellow"}
 
 
 @command(

@@ -44,5 +44,7 @@ def _render(hits: list[MarkedHit]) -> None:
         output.line(f"  {' '.join(hit.snippet.split())}")
         if hit.stale:
             output.line(f"  stale: {hit.stale_reason}", colour="yellow")
+        if hit.review:
+            output.line(f"  {hit.review}", colour="yellow")
     if not hits:
         output.line("Nothing found.")

@@ -16,11 +16,11 @@ def learned_context(place: Place, *targets: str) -> str:
     if not place.has_patterns:
         return ""
     from copilot_git.brief.budget import fit
-    from copilot_git.brief.memory_sections import HOW_TO_USE, patterns
+    from copilot_git.brief.memory_sections import how_to_use, patterns
 
     try:
         with place.open_store() as store:
             section = patterns(store, targets)
-            return fit([section], [], _TOKENS, [HOW_TO_USE]).text if section.entries else ""
+            return fit([section], [], _TOKENS, how_to_use(store, section)).text
     except Busy:
         return ""

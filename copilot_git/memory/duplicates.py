@@ -1,9 +1,10 @@
 """Finds the memories that repeat a text, or nearly do. Only a doubtful pair needs the model."""
 
 import hashlib
-from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from functools import cached_property
+from itertools import takewhile
+from operator import eq
 from typing import TYPE_CHECKING, NamedTuple
 
 from copilot_git.errors import Conflict
@@ -16,6 +17,9 @@ from copilot_git.store.record import Record
 from copilot_git.store.store import Store
 from copilot_git.store.successors import superseded
 from copilot_git.text.normal_form import is_same_wording, wording
+from copilot_git.text.opposition import differ_in_scope, say_the_same
+from copilot_git.text.overlaps import Overlaps
+from copilot_git.text.statements import statements
 from copilot_git.text.terms import content_terms, count_terms, word_terms
 from copilot_git.text.word_lists import NEGATIONS
 
@@ -47,6 +51,7 @@ class Duplicates:
 
     def __init__(self, store: Store) -> None:
         self._store = store
+        self._read: dict[str, Record] = {}
         self._likeness = Likeness(lambda: model_in_use(store))
 
     def same(self, text: str) -> list[Record]:
@@ -71,21 +76,23 @@ class Duplicates:
         return self._alike(memory, overlaps)
 
     def pairs(self) -> Iterator[tuple[Record, Record, float]]:
-        """Each memory in recall with those before it that it nearly repeats."""
-        holders: dict[str, list[str]] = defaultdict(list)
-        sizes = {}
-        for done, (path, profile) in enumerate(sorted(self._recalled.items()), 1):
-            terms = profile.terms.split() or [profile.fingerprint]
-            shared: Counter[str] = Counter()
-            for term in terms:
-                shared.update(holders[term])
-                holders[term].append(path)
-            sizes[path] = len(terms)
-            overlaps = {each: overlap(n, len(terms), sizes[each]) for each, n in shared.items()}
+        """Each memory in recall with others that say the same thing. A pair may come twice."""
+        paths = sorted(self._recalled)
+        profiles = map(self._recalled.__getitem__, paths)
+        terms = [frozenset(each.terms.split() or [each.fingerprint]) for each in profiles]
+        index = Overlaps(terms)
+        for done, (path, own) in enumerate(zip(paths, terms, strict=True), 1):
+            overlaps = {
+                paths[at]: overlap(len(own & terms[at]), len(own), len(terms[at]))
+                for at in index.closest(own, 2 * _CLOSEST)
+                if paths[at] != path
+            }
             memory = self._record(path)
-            yield from ((memory, *alike) for alike in self._alike(memory, overlaps))
-            if self._store.progress and len(self._recalled) > 1000:
-                self._store.progress("Comparing memories", done, len(self._recalled))
+            for other, share in self._alike(memory, overlaps):
+                if not _are_distinct(memory, other):
+                    yield memory, other, share
+            if self._store.progress and len(paths) > 1000:
+                self._store.progress("Comparing memories", done, len(paths))
 
     def _alike(self, memory: Record, overlaps: dict[str, float]) -> list[tuple[Record, float]]:
         likely = [path for path, share in overlaps.items() if share >= DOUBTFUL_OVERLAP]
@@ -97,9 +104,10 @@ class Duplicates:
         ]
 
     def _record(self, path: str) -> Record:
-        record = self._store.records.at_path(MEMORY, path)
+        record = self._read.get(path) or self._store.records.at_path(MEMORY, path)
         if record is None:
             raise Conflict(f"{path} was removed while it was being read; try again")
+        self._read[path] = record
         return record
 
     @cached_property
@@ -112,6 +120,19 @@ class Duplicates:
         """By path. They are cached, since reading every memory would slow each write."""
         found = derived(self._store, _CACHE_FILE, [MEMORY], lambda r: Profile.of(content_of(r)))
         return {path: Profile(*profile) for path, profile in found.items()}
+
+
+def _are_distinct(one: Record, other: Record) -> bool:
+    """Whether they are near only in their opening, or are about different things, such as hosts."""
+    ours, theirs = (content_of(each).casefold().split() for each in (one, other))
+    opening = sum(takewhile(bool, map(eq, ours, theirs)))
+    if opening > 1:
+        rest, other_rest = (set(_distinct_terms(" ".join(w[opening:]))) for w in (ours, theirs))
+        if rest and other_rest:
+            shared = overlap(len(rest & other_rest), len(rest), len(other_rest))
+            if shared < _CLEAR_OVERLAP and not (rest <= other_rest or other_rest <= rest):
+                return not say_the_same(statements(one.whole_text), statements(other.whole_text))
+    return differ_in_scope(statements(one.whole_text), statements(other.whole_text))
 
 
 def _distinct_terms(text: str) -> list[str]:

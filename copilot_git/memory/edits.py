@@ -77,6 +77,11 @@ def delete_memory(store: Store, reference: str) -> Memory:
     return deleted
 
 
+def whole_ids(store: Store, references: Sequence[str]) -> list[str]:
+    """Each once. Asked before any is changed, so that one mistyped id changes nothing."""
+    return list(dict.fromkeys(find_memory(store, each).record.id for each in references))
+
+
 def with_links(
     store: Store, memory: Record | None, cites: Sequence[str], supersedes: Sequence[str]
 ) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
@@ -11,12 +11,14 @@ from copilot_git import globs
 from copilot_git.errors import Invalid
 from copilot_git.memory.citations import citation_values, citations, globs_of
 from copilot_git.memory.cite import combined
-from copilot_git.memory.edits import check_content, check_improvement, with_links
+from copilot_git.memory.edits import check_content, check_improvement, confirm_memory, with_links
 from copilot_git.memory.membership import adopt, memories_of
+from copilot_git.memory.origins import origins
 from copilot_git.memory.scopes import Scoped, find_memory, newest_first, scope_named, scopes
 from copilot_git.memory.staleness import Staleness, repository_path
 from copilot_git.memory.view import Memory, content_of, describe, describe_scoped
-from copilot_git.results import CamelCase
+from copilot_git.results import IF_SET, CamelCase
+from copilot_git.store import times
 from copilot_git.store.current_initiative import current_initiative
 from copilot_git.store.fields import each_given
 from copilot_git.store.kinds import CHECKPOINT, INITIATIVE, MEMORY
@@ -45,10 +47,16 @@ class Neighbour(CamelCase):
 
 @dataclass(frozen=True)
 class StoredMemory(Memory):
-    """`duplicate` is set when this is an existing memory, and no new one was written."""
+    """`duplicate` is set when this is an existing memory, and no new one was written.
+
+    `contradicts` has the ids of the memories and learned patterns that say otherwise, and
+    `advice` says how to settle that.
+    """
 
     duplicate: bool
     neighbours: list[Neighbour]
+    contradicts: list[str]
+    advice: str = field(metadata=IF_SET)
 
 
 def store_memory(
@@ -87,10 +95,42 @@ def store_memory(
     return stored(store, *remember(store, content, given, initiative, cites, supersedes))
 
 
+def supersede_memory(store: Store, reference: str, content: str) -> Memory:
+    """Stores one in its place, of its type and tags, and about the same code as that is now."""
+    store, old = find_memory(store, reference)
+    given = {key: old[key] for key in ("type", "tags", "cites", "cited_lines", "applies_to")}
+    made, _ = remember(store, content, given, None, supersedes=[old.id])
+    return confirm_memory(store, made.id)
+
+
 def stored(store: Store, record: Record, duplicate: bool) -> StoredMemory:
+    from copilot_git.memory.contradictions import Contradictions
+
     _warn_of_other_scopes(store, record)
     (memory,) = describe(store, [record])
-    return StoredMemory(**vars(memory), duplicate=duplicate, neighbours=neighbours(store, record))
+    rivals = [each.other for each in Contradictions(store).of(store, record)]
+    return StoredMemory(
+        **vars(memory),
+        duplicate=duplicate,
+        neighbours=neighbours(store, record),
+        contradicts=[each.record.id for each in rivals],
+        advice="\n".join(
+            _advice(Scoped(store, record), each) for each in rivals[:_NEIGHBOURS_SHOWN]
+        ),
+    )
+
+
+def _advice(memory: Scoped, rival: Scoped) -> str:
+    new, old = memory.record.id, rival.record.id
+    remedy = f"tc memory update {new} --supersedes {old}"
+    if rival.record.kind is not MEMORY:
+        remedy = f"tc reflect undo {old}"
+    elif rival.store.scope != memory.store.scope:
+        remedy = f"tc memory delete {old}"
+    return (
+        f"Contradicts {old}: {rival.record.title}\n  If it replaces that: {remedy}\n"
+        f"  If both hold: tc memory confirm {new} {old} --compatible"
+    )
 
 
 def _warn_of_other_scopes(store: Store, memory: Record) -> None:
@@ -126,10 +166,13 @@ def list_memories(
     offset: int = 0,
     scope: str | None = None,
     pinned: bool = False,
+    stale: bool = False,
+    older_than: str | None = None,
 ) -> list[Memory]:
     """Newest first. A memory matches if it has any of `tags`; `agent` is its metadata's agentId.
 
-    `about` is a file or folder that the memory cites or names.
+    `about` is a file or folder that the memory cites or names. `older_than` is a date, or an age
+    such as `90d`.
     """
     found = matching_memories(
         store,
@@ -141,6 +184,8 @@ def list_memories(
         about=about,
         scope=scope,
         pinned=pinned,
+        stale=stale,
+        older_than=older_than,
     )
     return describe_scoped(islice(found, offset, None if limit is None else offset + limit))
 
@@ -156,14 +201,21 @@ def matching_memories(
     about: str | None = None,
     scope: str | None = None,
     pinned: bool = False,
+    stale: bool = False,
+    older_than: str | None = None,
 ) -> Iterator[Scoped]:
     """The records behind `list_memories`, which are much quicker to count than to describe."""
     wanted = None if scope is None else scope_named(scope)
+    cutoff = _cutoff(older_than) if older_than else None
 
     def matching_in(holder: Store) -> Iterator[Scoped]:
         found = _matching(holder, type, tags, agent, initiative, with_superseded)
         if about is not None:
             found = _about(holder, list(found), repository_path(holder, about))
+        if cutoff:
+            found = _added_before(holder, list(found), cutoff)
+        if stale:
+            found = _stale(holder, list(found))
         return (Scoped(holder, each) for each in found if each["pinned"] or not pinned)
 
     # Only the team's memories belong to an initiative.
@@ -196,6 +248,27 @@ def _matching(
         and (not wanted_tags or wanted_tags & {tag.casefold() for tag in record["tags"]})
         and agent in (None, record.metadata.get("agentId"))
     )
+
+
+def _cutoff(older_than: str) -> str:
+    from copilot_git.tasks import dates
+
+    # A task's dates know no months or years, which is what a memory's age is counted in.
+    age = re.fullmatch(r"(\d{1,4}) ?(|mo|months?|y|years?)", older_than.strip().lower())
+    if age and (days := int(age[1]) * {"m": 30, "y": 365}.get(age[2][:1], 1)) < 100_000:
+        return times.from_now(days=-days)
+    return dates.start_of(dates.typed_date("older-than", older_than, past=True))
+
+
+def _added_before(store: Store, memories: list[Record], time: str) -> list[Record]:
+    """One written by hand, without a time, is as old as the commit that added it."""
+    added = origins(store, [each.path for each in memories if not each.created])
+    return [each for each in memories if (each.created or added[each.path].time or "~") < time]
+
+
+def _stale(store: Store, memories: list[Record]) -> list[Record]:
+    staleness = Staleness(store, memories)
+    return [each for each in memories if staleness.reason(each)]
 
 
 def neighbours(store: Store, memory: Record) -> list[Neighbour]:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from copilot_git.memory.contradictions import Contradictions, is_compatible
 from copilot_git.memory.duplicates import Duplicates
 from copilot_git.memory.scopes import scopes
 from copilot_git.memory.staleness import GONE, Staleness, stale_reason
@@ -22,15 +23,16 @@ class Doubt:
 
 
 @dataclass(frozen=True)
-class Duplicate(Doubt):
-    """`of` is the older memory that this one repeats or nearly repeats."""
+class PairedDoubt(Doubt):
+    """`of` is the older memory that this one repeats or nearly repeats, or contradicts."""
 
     of: str
 
 
 @dataclass(frozen=True)
 class Review:
-    duplicates: list[Duplicate]
+    contradictions: list[PairedDoubt]
+    duplicates: list[PairedDoubt]
     stale: list[Doubt]
     orphaned: list[Doubt]
 
@@ -40,20 +42,29 @@ def review_memories(store: Store) -> Review:
 
     Newest first within each scope.
     """
-    reviews = [_review(each) for _, each in scopes(store)]
+    contradictions = [
+        PairedDoubt(
+            **vars(_doubt(*newer, f"contradicts {older.id}: {' '.join(theirs.split())}")),
+            of=older.id,
+        )
+        for newer, ((_, older), _, theirs) in Contradictions(store).pairs()
+    ]
+    opposed = {frozenset((each.id, each.of)) for each in contradictions}
+    reviews = [_review(each, opposed) for _, each in scopes(store)]
     return Review(
+        contradictions=contradictions,
         duplicates=[doubt for each in reviews for doubt in each.duplicates],
         stale=[doubt for each in reviews for doubt in each.stale],
         orphaned=[doubt for each in reviews for doubt in each.orphaned],
     )
 
 
-def _review(store: Store) -> Review:
+def _review(store: Store, opposed: set[frozenset[str]]) -> Review:
     hidden = superseded(store.records)
     every = store.records.select(MEMORY, newest_first=True)
     memories = [each for each in every if each.path not in hidden]
     staleness = Staleness(store, memories)
-    review = Review(_duplicates(store, memories), [], [])
+    review = Review([], _duplicates(store, memories, opposed), [], [])
     for memory in memories:
         cited, owner = staleness.cited_files(memory), memory["initiative"]
         if reason := stale_reason(cited):
@@ -65,11 +76,16 @@ def _review(store: Store) -> Review:
     return review
 
 
-def _duplicates(store: Store, newest_first: list[Record]) -> list[Duplicate]:
+def _duplicates(
+    store: Store, newest_first: list[Record], opposed: set[frozenset[str]]
+) -> list[PairedDoubt]:
     """Each memory once, with its closest older one, so that ten copies are not 45 pairs."""
     age = {memory.path: place for place, memory in enumerate(newest_first)}
     closest: dict[int, tuple[float, int]] = {}
     for one, other, overlap in Duplicates(store).pairs():
+        is_settled = is_compatible(one, other) or is_compatible(other, one)
+        if is_settled or frozenset((one.id, other.id)) in opposed:
+            continue
         newer, older = sorted((age[one.path], age[other.path]))
         closest[newer] = max(closest.get(newer, (0, 0)), (overlap, older))
     found = []
@@ -77,7 +93,7 @@ def _duplicates(store: Store, newest_first: list[Record]) -> list[Duplicate]:
         memory, original = newest_first[newer], newest_first[older]
         same = is_same_wording(content_of(memory), content_of(original))
         reason = f"{'repeats' if same else 'is close to'} {original.id}: {original.title}"
-        found.append(Duplicate(**vars(_doubt(store, memory, reason)), of=original.id))
+        found.append(PairedDoubt(**vars(_doubt(store, memory, reason)), of=original.id))
     return found
 
 

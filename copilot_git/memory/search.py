@@ -11,12 +11,14 @@ from copilot_git.results import IF_SET
 from copilot_git.search.records import SearchHit, search
 from copilot_git.store.kinds import KINDS, MEMORY
 from copilot_git.store.store import Store
+from copilot_git.store.unreviewed import Unreviewed
 
 
 @dataclass(frozen=True)
 class MarkedHit(SearchHit):
     stale: bool
     stale_reason: str = field(metadata=IF_SET)
+    review: str = field(default="", metadata=IF_SET)
 
 
 @dataclass(frozen=True)
@@ -55,11 +57,15 @@ def search_records(
         scope: Staleness(each, filter(None, (records[hit] for hit in hits if hit.scope == scope)))
         for scope, each in stores.items()
     }
+    unreviewed = Unreviewed(store)
     marked = []
     for hit, record in records.items():
         reason = staleness[hit.scope].reason(record) if record else ""
         located = replace(hit, path=stores[hit.scope].location(hit.path))
-        marked.append(MarkedHit(**vars(located), stale=bool(reason), stale_reason=reason))
+        review = unreviewed.mark(record) if record and hit.scope == store.scope else ""
+        marked.append(
+            MarkedHit(**vars(located), stale=bool(reason), stale_reason=reason, review=review)
+        )
     return marked
 
 

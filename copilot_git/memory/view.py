@@ -2,23 +2,28 @@
 
 import json
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from copilot_git.memory.citations import globs_of
+from copilot_git.memory.origins import origins
 from copilot_git.memory.scopes import Scoped
 from copilot_git.memory.staleness import CitedFile, Staleness, stale_reason
-from copilot_git.results import CamelCase
+from copilot_git.results import IF_SET, CamelCase
 from copilot_git.store.kinds import INITIATIVE, MEMORY
 from copilot_git.store.places import TEAM
 from copilot_git.store.record import Record
 from copilot_git.store.store import Store
 from copilot_git.store.successors import superseded
+from copilot_git.store.unreviewed import Unreviewed
 
 
 @dataclass(frozen=True)
 class Memory(CamelCase):
-    """`stale` is set when a cited file has changed or gone; `cites` says which."""
+    """`stale` is set when a cited file has changed or gone; `cites` says which.
+
+    `review` is "not yet reviewed" for a pin that is not merged. `date` is the day it was added.
+    """
 
     id: str
     project_id: str
@@ -38,18 +43,27 @@ class Memory(CamelCase):
     path: str
     scope: str
     pinned: bool
+    review: str = field(metadata=IF_SET)
+    author: str | None
+    date: str | None
 
 
 def content_of(memory: Record) -> str:
     return memory.body if memory.body.strip() else memory.title
 
 
-def describe(store: Store, memories: Sequence[Record]) -> list[Memory]:
+def describe(
+    store: Store, memories: Sequence[Record], *, with_authors: bool = False
+) -> list[Memory]:
+    """Authors are in git's history, which a write does not wait for."""
+    added = origins(store, [each.path for each in memories]) if with_authors else {}
+    unreviewed = Unreviewed(store)
     records, staleness = store.records, Staleness(store, memories)
     successors, project_id = superseded(records), store.in_scope(TEAM).project_id
 
     def described(record: Record) -> Memory:
         cited = staleness.cited_files(record)
+        author, committed = added.get(record.path, (None, None))
         return Memory(
             id=record.id,
             project_id=project_id,
@@ -69,6 +83,9 @@ def describe(store: Store, memories: Sequence[Record]) -> list[Memory]:
             path=store.location(record.path),
             scope=store.scope,
             pinned=bool(record["pinned"]),
+            review=unreviewed.mark(record),
+            author=author,
+            date=(record.created or committed or "")[:10] or None,
         )
 
     return [described(record) for record in memories]
@@ -78,7 +95,11 @@ def describe_scoped(memories: Iterable[Scoped]) -> list[Memory]:
     """Memories of any scopes, in the order given."""
     listed = list(memories)
     described = {
-        store: iter(describe(store, [each.record for each in listed if each.store is store]))
+        store: iter(
+            describe(
+                store, [each.record for each in listed if each.store is store], with_authors=True
+            )
+        )
         for store in {each.store for each in listed}
     }
     return [next(described[each.store]) for each in listed]

@@ -15,7 +15,7 @@ LEVELS = {HIGH: "high", MEDIUM: "medium", LOW: "low"}
 EVIDENCE = "evidence"
 
 _NEWEST_GROUNDS = 2
-_GROUND = re.compile(r"\[ground:[^\]]*\]")
+_GROUND_OR_MARK = re.compile(r"\[(?:ground:|contradicts |not yet reviewed)[^\]]*\]")
 
 
 @dataclass(frozen=True)
@@ -23,6 +23,7 @@ class LearnedPattern:
     text: str
     confidence: float
     grounds: tuple[str, ...] = ()
+    marks: str = ""
 
     @property
     def level(self) -> float:
@@ -32,7 +33,7 @@ class LearnedPattern:
     @property
     def line(self) -> str:
         grounds = (f"[ground:{ground.removeprefix('ground:')}]" for ground in self.grounds)
-        return printable(" ".join(" ".join(["-", self.text, *grounds]).split()))
+        return printable(" ".join(" ".join(["-", self.text, self.marks, *grounds]).split()))
 
 
 class Evidence(NamedTuple):
@@ -123,8 +124,8 @@ def _distinct(records: Mapping[Record, Sequence[Evidence]]) -> dict[Record, list
 
 
 def rule_key(line: str) -> str:
-    """The same for one rule, whatever its grounds."""
-    return " ".join(_GROUND.sub("", line).casefold().split()).rstrip(".")
+    """The same for one rule, whatever its grounds and marks."""
+    return " ".join(_GROUND_OR_MARK.sub("", line).casefold().split()).rstrip(".")
 
 
 def plain_words(text: str) -> str:

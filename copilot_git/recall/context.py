@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from copilot_git.brief.budget import CLOSING, OPENING, inert
+from copilot_git.memory.marks import marks_text
 from copilot_git.recall.recall import Recalled
 from copilot_git.store.places import TEAM
 from copilot_git.text.tokens import estimate_tokens, shortened
@@ -29,11 +30,12 @@ def _line(entry: Recalled, tokens: int) -> str:
     kind = entry.type if entry.scope == TEAM else f"{entry.type}, {entry.scope}"
     before = inert(f"- {entry.id} ({kind})")
     stale = f" [stale: {shortened(inert(entry.stale_reason), _REASON_TOKENS)}]" * entry.stale
+    marks = f"{stale} {inert(marks_text(entry.review, entry.contradicts))}".rstrip()
     text = inert(entry.content[: 10 * _TOKENS])
-    whole = f"{before} {text}{stale}"
+    whole = f"{before} {text}{marks}"
     if estimate_tokens(whole) <= tokens and len(entry.content) <= 10 * _TOKENS:
         return whole
     rest = f" [the rest: tc show {inert(entry.id)}]"
-    room = max(tokens - estimate_tokens(before + rest + stale), _SHORTEST_TEXT)
+    room = max(tokens - estimate_tokens(before + rest + marks), _SHORTEST_TEXT)
     cut = shortened(text, room)
-    return whole if cut == inert(entry.content) else f"{before} {cut}{rest}{stale}"
+    return whole if cut == inert(entry.content) else f"{before} {cut}{rest}{marks}"

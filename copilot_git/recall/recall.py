@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from copilot_git.errors import Invalid
 from copilot_git.memory.citations import Lines
@@ -11,6 +12,9 @@ from copilot_git.recall.files import Focus, on_files
 from copilot_git.results import IF_SET
 from copilot_git.store.kinds import PATTERN
 from copilot_git.store.store import Store
+
+if TYPE_CHECKING:
+    from copilot_git.memory.marks import Marks
 
 _MOST_ON_FILES = 5
 
@@ -27,6 +31,8 @@ class Recalled:
     stale: bool
     path: str
     stale_reason: str = field(metadata=IF_SET)
+    review: str = field(default="", metadata=IF_SET)
+    contradicts: tuple[str, ...] = field(default=(), metadata=IF_SET)
 
 
 def recall(
@@ -68,7 +74,17 @@ def recall_new(
     for each in _on_text(stores, text, failure=failure) if text.strip() else ():
         if is_new(each):
             found.setdefault((each.store, each.record.path), each)
-    return [_recalled(each) for each in found.values()]
+    if not found:
+        return []
+    from copilot_git.memory.marks import Marks
+
+    marks = Marks(store)
+    recalled = [_recalled(each, marks) for each in found.values()]
+    if marks.is_behind:
+        from copilot_git.recall.update import start_update
+
+        start_update(store.repository)
+    return recalled
 
 
 def _on_text(stores: Sequence[Store], text: str, *, failure: bool) -> list[Chosen]:
@@ -95,7 +111,7 @@ def _on_text(stores: Sequence[Store], text: str, *, failure: bool) -> list[Chose
     return chosen
 
 
-def _recalled(chosen: Chosen) -> Recalled:
+def _recalled(chosen: Chosen, marks: "Marks") -> Recalled:
     store, record, reason = chosen
     content, stale = record.whole_text, ""
     if record.kind is PATTERN and record["target"] != "project":
@@ -113,4 +129,6 @@ def _recalled(chosen: Chosen) -> Recalled:
         stale=bool(stale),
         path=store.location(record.path),
         stale_reason=stale,
+        review=marks.review(store, record),
+        contradicts=tuple(marks.contradicts(store, record)),
     )

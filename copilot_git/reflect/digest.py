@@ -1,6 +1,6 @@
 """What was learned over a period, and which patterns had to be repeated."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from copilot_git.errors import Invalid
 from copilot_git.patterns.comparison import repeats
@@ -8,9 +8,11 @@ from copilot_git.patterns.pattern import evidence_by_rule, pattern_of, with_evid
 from copilot_git.reflect.corrections.correction import APPROVED, PENDING
 from copilot_git.reflect.corrections.queue import every_correction
 from copilot_git.reflect.detection.cues import APPROVAL
+from copilot_git.results import IF_SET
 from copilot_git.store import times
 from copilot_git.store.kinds import PATTERN
 from copilot_git.store.store import Store
+from copilot_git.store.unreviewed import Unreviewed
 
 DEFAULT_DAYS = 3
 _MOST_DAYS = 36_500
@@ -26,6 +28,7 @@ class DigestEntry:
     confidence: float
     repeats: int
     path: str
+    review: str = field(metadata=IF_SET)
 
 
 @dataclass(frozen=True)
@@ -43,7 +46,7 @@ def digest(store: Store, days: float = DEFAULT_DAYS) -> Digest:
     since = times.from_now(days=-days)
     waiting = [each for each in every_correction(store) if each.status in (PENDING, APPROVED)]
     recent = [each for each in waiting if each.created_at >= since and each.kind != APPROVAL]
-    learned, repeated = [], []
+    learned, repeated, unreviewed = [], [], Unreviewed(store)
     rules = evidence_by_rule(store, store.records.select(PATTERN))
     for record, evidence in reversed(rules.items()):
         pattern = with_evidence(pattern_of(record), evidence)
@@ -51,7 +54,7 @@ def digest(store: Store, days: float = DEFAULT_DAYS) -> Digest:
         again |= {each.conversation for each in recent if repeats(each.rule, pattern.text)}
         again.discard(record["conversation"])
         facts = (record["target"], pattern.text, pattern.confidence, len(again), record.path)
-        entry = DigestEntry(record.id, *facts)
+        entry = DigestEntry(record.id, *facts, review=unreviewed.mark(record))
         if (record.created or "") >= since:
             learned.append(entry)
         if again:

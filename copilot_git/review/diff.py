@@ -8,7 +8,12 @@ from copilot_git.git.history import paths_changed
 from copilot_git.git.objects import Objects
 from copilot_git.markdown.encoding import Unreadable, decode
 from copilot_git.review.code_change import CodeChange
-from copilot_git.review.pairs import Pair, Version, changed_pairs, resolve_range
+from copilot_git.review.contradictions import (
+    added_contradictions,
+    changes_statements,
+    gained_by_base,
+)
+from copilot_git.review.pairs import Pair, Version, base_tip, changed_pairs, resolve_range
 from copilot_git.review.report import Diff, FileChange, RecordChange, TaskChange
 from copilot_git.review.secrets import FieldChange, Masker
 from copilot_git.review.setting_changes import SettingChange, setting_changes
@@ -59,8 +64,14 @@ def diff(store: Store, range_text: str | None = None) -> Diff:
                 store.warn(f"{file.path}:{file.problem}")
         changes = RecordChanges(pairs, records, mask)
         tasks = changes.tasks()
+        contradictions = []
+        if changes_statements(pairs):
+            tip = base_tip(store.repository, range_text)
+            gained = gained_by_base(objects, before, span.base, tip)
+            contradictions = added_contradictions(store, records, pairs, gained, mask)
         return Diff(
             *span,
+            contradictions=contradictions,
             patterns=changes.patterns(),
             settings=settings,
             skills=[file for path, file in files.items() if _is_skill(path)],

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from copilot_git.phrasing import counted
+from copilot_git.review.contradictions import AddedContradiction
 from copilot_git.review.lines import field_lines, one_line, text_lines, value_text
 from copilot_git.review.report import Diff, FileChange, RecordChange, TaskChange
 from copilot_git.review.setting_changes import SettingChange
@@ -38,6 +39,7 @@ def outline(diff: Diff) -> list[Section]:
         for each in diff.stale
     ]
     sections = [
+        Section("Contradictions", [_contradiction(each) for each in diff.contradictions]),
         Section("Learned patterns", [_record(each) for each in diff.patterns]),
         Section("Guard settings", [_setting(each) for each in guard]),
         Section("Skills", [_file(each) for each in diff.skills]),
@@ -55,6 +57,12 @@ def _item(label: str, name: str, title: str, notes: Sequence[str] = ()) -> Item:
     if len(notes) > _MOST_NOTES:
         notes = [*notes[:_MOST_NOTES], f"… and {counted(len(notes) - _MOST_NOTES, 'more line')}"]
     return Item(one_line(label, 20), one_line(name), one_line(title, _TITLE_WIDTH), notes)
+
+
+def _contradiction(found: AddedContradiction) -> Item:
+    other = f"{found.other}, new on the base" if found.on_base else found.other
+    note = f"contradicts {one_line(other)}: {one_line(found.other_text, _TITLE_WIDTH)}"
+    return _item("clash", found.id, found.text, [note])
 
 
 def _record(change: RecordChange, *, noun: bool = False) -> Item:

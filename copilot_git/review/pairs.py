@@ -7,6 +7,7 @@ from typing import NamedTuple
 from copilot_git.errors import Invalid, NotFound
 from copilot_git.git.history import merge_base, shallow_commits
 from copilot_git.git.repository import Repository
+from copilot_git.git.run import git
 from copilot_git.markdown.encoding import Unreadable
 from copilot_git.store.kinds import EVENT, kind_of
 from copilot_git.store.parser import read_record
@@ -35,6 +36,16 @@ def resolve_range(store: Store, text: str | None) -> Range:
     if not ends and base != start and base == repository.find_commit("HEAD"):
         store.warn(f"{text} is ahead of HEAD; to see what it changes, run `tc diff ..{text}`")
     return Range(base, ends[0] if ends else None)
+
+
+def base_tip(repository: Repository, text: str | None) -> str | None:
+    """Where the side that a range starts from stands now. Of a local and a remote, the later."""
+    if text is not None:
+        return repository.commit(re.split(r"\.\.\.?", text)[0] or "HEAD")
+    defaults = repository.default_refs()
+    if len(defaults) < 2:
+        return repository.find_commit(defaults[0]) if defaults else None
+    return git(repository.root, "rev-list", "-1", "--date-order", *defaults, "--")
 
 
 def _default_base(repository: Repository) -> str | None:

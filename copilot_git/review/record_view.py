@@ -1,16 +1,19 @@
 """A record of any kind, with the links from it and to it."""
 
+import dataclasses
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from copilot_git.memory.scopes import scopes
+from copilot_git.results import IF_SET
 from copilot_git.review.lookup import find_record, readable
 from copilot_git.store.kinds import EVENT, KINDS, STREAM, TASK
 from copilot_git.store.record import Record
 from copilot_git.store.records import Records, links
 from copilot_git.store.store import Store
+from copilot_git.store.unreviewed import Unreviewed
 from copilot_git.tasks.board import Board
 
 MENTION = "mentions"
@@ -43,6 +46,7 @@ class RecordView:
     body: str
     links: list[Link]
     backlinks: list[Link]
+    review: str = dataclasses.field(metadata=IF_SET)
 
 
 def view_record(store: Store, reference: str) -> RecordView:
@@ -78,6 +82,7 @@ def view_record(store: Store, reference: str) -> RecordView:
         body=record.body,
         links=outward,
         backlinks=[link(*each) for records in everywhere for each in _linking(records, record)],
+        review=Unreviewed(found.store).mark(record),
     )
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from copilot_git.phrasing import counted, first_few
+from copilot_git.review.contradictions import AddedContradiction
 from copilot_git.review.secrets import FieldChange
 from copilot_git.review.setting_changes import SettingChange
 from copilot_git.review.stale import StaleMemory
@@ -53,6 +54,7 @@ class Diff:
 
     base: str | None
     head: str | None
+    contradictions: list[AddedContradiction]
     patterns: list[RecordChange]
     settings: list[SettingChange]
     skills: list[FileChange]
@@ -65,10 +67,16 @@ class Diff:
 
     def faults(self) -> str:
         """What `--check` refuses, and how to mend it; empty if there is nothing."""
-        if not self.stale:
-            return ""
-        return (
-            f"the change leaves {counted(len(self.stale), 'memory')} stale: "
-            f"{first_few([each.id for each in self.stale])}; run `tc memory confirm ID` if one "
-            "still holds, or else supersede it, and commit that"
-        )
+        faults = []
+        if pairs := [f"{each.id} with {each.other}" for each in self.contradictions]:
+            faults.append(
+                f"the change adds {counted(len(pairs), 'contradiction')}: {first_few(pairs)}; "
+                "supersede or delete one side, or run `tc memory confirm ID ID --compatible`"
+            )
+        if self.stale:
+            faults.append(
+                f"the change leaves {counted(len(self.stale), 'memory')} stale: "
+                f"{first_few([each.id for each in self.stale])}; run `tc memory confirm ID` if one "
+                "still holds, or else supersede it, and commit that"
+            )
+        return "\n".join(faults)

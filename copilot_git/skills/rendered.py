@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from copilot_git.errors import Invalid, NotFound
 from copilot_git.files import write_atomically
 from copilot_git.markdown.encoding import Unreadable
-from copilot_git.patterns.pattern import LearnedPattern, learned_patterns
+from copilot_git.memory.marks import marked_patterns
+from copilot_git.patterns.pattern import LearnedPattern
 from copilot_git.patterns.section import raised_version, with_patterns
 from copilot_git.results import IF_SET
 from copilot_git.skills.includes import expand_includes
@@ -61,7 +62,7 @@ def rendered(
 ) -> RenderedSkill:
     """A skill from any source, given a body that has passed the guard."""
     if patterns is None:
-        patterns = learned_patterns(store, f"skill:{skill.name}")
+        patterns = marked_patterns(store, f"skill:{skill.name}")
     return RenderedSkill(
         name=skill.name,
         description=printable(skill.description),

@@ -7,20 +7,29 @@ from typing import Any
 from copilot_git.files import read_checked, write_checked
 from copilot_git.store.kinds import Kind
 from copilot_git.store.record import Record
+from copilot_git.store.records import Records
 from copilot_git.store.store import Store
 
 
 def derived(
-    store: Store, name: str, kinds: Iterable[Kind], derive: Callable[[Record], Any]
+    store: Store,
+    name: str,
+    kinds: Iterable[Kind],
+    derive: Callable[[Record], Any],
+    records: Records | None = None,
 ) -> dict[str, Any]:
-    """A JSON value for each record, by path. Change `name` when `derive` changes."""
+    """A JSON value for each record, by path. Change `name` when `derive` changes.
+
+    `records` are by default the store's own.
+    """
+    records = records or store.records
     cached = json.loads(read_cached(store, name) or "{}")
-    listed = [(kind, *each) for kind in kinds for each in store.records.digests(kind).items()]
+    listed = [(kind, *each) for kind in kinds for each in records.digests(kind).items()]
     new = [(kind, path, digest) for kind, path, digest in listed if digest not in cached]
     store.patience.spend(len(new))
     current = {digest: cached[digest] for _, _, digest in listed if digest in cached}
     for kind, path, digest in new:
-        if record := store.records.at_path(kind, path):
+        if record := records.at_path(kind, path):
             current[digest] = derive(record)
     if current.keys() != cached.keys():
         write_checked(store.cache_folder / name, json.dumps(current).encode())

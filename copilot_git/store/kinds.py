@@ -230,6 +230,7 @@ WORK_PRODUCT = _kind(
     ),
 )
 _APPLIES_TO = Field("applies_to", fields.glob_list)
+_COMPATIBLE_WITH = Field("compatible_with", fields.id_list)
 _MEMORY_FIELDS = (
     Field("type", MEMORY_TYPE, default="context", always=True),
     Field("tags", fields.text_list, always=True, aliases=("labels",)),
@@ -239,6 +240,7 @@ _MEMORY_FIELDS = (
     Field("cited_lines", fields.text_list),
     _APPLIES_TO,
     Field("supersedes", fields.id_list, link="memory"),
+    _COMPATIBLE_WITH,
     Field("pinned", fields.flag),
     Field("sources", fields.text_list),
     Field("confidence", fields.fraction),
@@ -261,6 +263,7 @@ PATTERN = _kind(
         Field("confidence", fields.fraction, always=True),
         Field("grounds", fields.text_list, always=True),
         Field("conversation", fields.word),
+        _COMPATIBLE_WITH,
     ),
 )
 # An event's file lies in a folder named for the record that it is about.

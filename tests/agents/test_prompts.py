@@ -50,7 +50,9 @@ def test_an_agent_gets_its_own_its_skills_and_the_project_s_patterns(project):
         pattern(project, target, text)
     for command in ("show", "context"):
         out = project.tc("agent", command, "me").out
-        assert [out.count(f"- {text}\n") for text in (*targets.values(), "Theirs")] == [1, 1, 1, 0]
+        assert [
+            out.count(f"- {text} [not yet reviewed]\n") for text in (*targets.values(), "Theirs")
+        ] == [1, 1, 1, 0]
     assert "LEARNED" not in project.tc("agent", "show", "me", "--lean").out
 
 

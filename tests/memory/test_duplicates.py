@@ -73,7 +73,7 @@ def test_damaged_cache_changes_no_answer(project):
 
 
 def test_review_lists_duplicates_stale_and_orphaned_memories(code):
-    assert code.json("memory", "review") == {"duplicates": [], "stale": [], "orphaned": []}
+    assert not any(code.json("memory", "review").values())
     code.write("old.py", "x = 1\n")
     original = store(code, "Pin the compiler")["id"]
     code.write(".copilot/memories/copy.md", "pin the compiler!")

@@ -71,6 +71,7 @@ def _memories(tc):
     tc("memory store --type lesson --content 'Attempts are counted' --cite relay/send.py:1")
     mine = tc("memory store --type lesson --content 'Never retry a 410' --private --pin")["id"]
     tc(f"memory share {mine}")
+    tc(f"memory confirm {mine} {old} --compatible")
     known = {"aliases": ["Billing"], "sources": ["the wiki"], "confidence": 0.9, "tags": ["team"]}
     proposals = [
         {"title": "Billing team", "kind": "company", "body": "Owns invoices.", **known},

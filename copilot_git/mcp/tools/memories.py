@@ -95,10 +95,21 @@ def memory_list(
     offset: Count = 0,
     scope: str | None = None,
     pinned: bool = False,
+    stale: bool = False,
+    older_than: str | None = None,
 ) -> Page:
-    """List memories, newest first. Any one of the tags matches."""
+    """List memories, newest first. Any one of the tags matches. olderThan: such as 90d."""
     found = list(
-        memories.matching_memories(store, type, tags, agent_id, scope=scope, pinned=pinned)
+        memories.matching_memories(
+            store,
+            type,
+            tags,
+            agent_id,
+            scope=scope,
+            pinned=pinned,
+            stale=stale,
+            older_than=older_than,
+        )
     )
     return Page(describe_scoped(found[offset:][:limit]), len(found), offset)
 

@@ -1,0 +1,180 @@
+"""Turns a sentence into tokens, each with the part that it plays in a statement."""
+
+import re
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from copilot_git.text import alternatives
+from copilot_git.text.phrases import Phrases, phrases
+from copilot_git.text.quantities import NUMBER, VERSION, quantity_at
+from copilot_git.text.stems import base_stem
+from copilot_git.text.word_lists import NEGATIONS, STOP_WORDS
+from copilot_git.text.words import spelled_out
+
+WORD, NAME = "word", "name"
+TOOL, VALUE, SCOPE, LANGUAGE, BOUND = "tool", "value", "scope", "language", "bound"
+
+# The words that give a statement its shape, by their part.
+_SHAPING = {
+    "not": f"""{", ".join(NEGATIONS)}, avoid~, no longer, nobody, none, nothing, neither, without,
+        stay|keep away from, steer clear of, refrain from, stop|stopped using, non, get|got rid of,
+        move|moved|migrated|switched away|off from|, forbid|forbids|forbidden, ban|banned,
+        prohibit~, disallow~, discourage~, deprecated, disable~, off, false, skip|skips|skipped,
+        exclude~, omit|omits|omitted, dropped, removed, retired, abandoned, ditched, optional,
+        unnecessary, reject~, refuse~, deny|denies|denied, blocked, ignore~, strip|strips|stripped,
+        hate, dislike, bad idea|practice, obsolete, hidden, hide""",
+    "instead": "instead of, rather than, as opposed to, in place of",
+    "successor": "in favor|favour of",
+    "change": "switch~, move~, migrate|migrated, upgrade~, downgrade~, changed, bump~, went",
+    "replace": "replace~, swap|swapped",
+    "prefer": "prefer|prefers|preferred, favor|favour, chose|choose|chosen, pick~",
+    "be": "is, are, be, been, being, stay~, remain~, become~, =, equals, default|defaults to",
+    "must": "must, should, shall, will, has|have to, need~, require~, mandatory, ought, do, does",
+    "may": "can, may, allow~, permit|permits|permitted, ok|okay, fine, acceptable, feel free",
+    "use": """use~, go|goes with, adopt~, standardise~, standardize~, stick to|with, rely|relies on,
+        follow~, target~, set|sets, encourage~, recommend~, welcome, enable~, true, turn~, want~""",
+    "put": """store~, keep~, kept, live~, go|goes, belong~, put|puts, host~, located, save|saved,
+        based, come|comes, manage~, handle|handled, write|writes|written|writing, built, done,
+        run|runs|running, listen~, served, happen~, taken, place|placed, powered, implemented""",
+    "have": """has, have, get|gets, add~, include~, contain~, make|makes, take|takes, hit|hits,
+        touch, appear~, perform~, give|gives, hold|holds, provide~""",
+    "also": "also, too, as well, support~, depend|depends on, accept~, either",
+    "all": "always, all, every, everything, everywhere, any, each, anywhere, ever, even",
+    "only": "only, exclusively, solely",
+    "if": "if, unless, except, until, in case, as long as",
+    "when": "when, whenever, while, during, for, within, inside, outside, across, between",
+    "at": "in, on, at, to, into, onto, from, with, by, via, through, as, against, over, of",
+    "before": "before, prior to, ahead of",
+    "after": "after",
+    "because": """because, since, so, otherwise, which, as it|they|this|that, due to, to avoid,
+        to prevent, in order to, or else, e.g, such as, for example""",
+    "past": "we|it|they used to, tried, previously, formerly, originally, fixed the|a, considered",
+    "break": ";, but, whereas, however, then",
+    ",": ",",
+    ":": ":",
+    "and": "and",
+    "we": "we, i, you, please",
+    "the": "the, our",
+    "": """now, currently, still, just, really, here, anymore, any more, these days, from now on,
+        going forward, by default, new, project, codebase, code, team, sure, ensure, remember, note,
+        decision, decided, agreed, lesson, rule, policy, convention, important, careful, try, like,
+        directly, again, yet, actually, simply, generally, usually, enough, instead, way, thing~,
+        today, per, or, out, up, it, value~, size, length, level, entry|entries, tool~,
+        library, version~, standard, approach, completely, entirely, strongly, at all, both, very,
+        last week|month|quarter|year|sprint, necessary, real, plain""",
+}
+# "Unsafe" is "not safe".
+_DENIED = """safe supported signed encrypted authenticated sorted ordered versioned tracked pinned
+    limited available compressed documented typed cached bounded restricted protected used needed"""
+_OPPOSITES = {f"un{word}": word for word in _DENIED.split()} | {
+    "insensitive": "sensitive",
+    "immutable": "edit",
+    "incompatible": "compatible",
+    "insecure": "secure",
+    "invisible": "visible",
+    "dangerous": "safe",
+    "gitignored": "commit",
+}
+_TAKING_A_NUMBER = (
+    "port return respond status exit retry timeout size length width level count limit"
+)
+_TOKEN = (
+    r"(?<![\w-])--?[a-zA-Z][\w-]*|[$€£.~/@]*\w+(?:(?:['./+#:@-]+|(?<=\d),(?=\d{3}))\w+)*[+#%/]*"
+    r"|[,;:=]"
+)
+
+
+class Token(NamedTuple):
+    """Tokens of one `family` exclude each other, as two ports or two package managers do."""
+
+    part: str
+    text: str
+    family: str = ""
+
+
+def tokens_of(sentence: str) -> list[Token]:
+    written = list(_written(sentence))
+    words = [each.lower() for each in written]
+    found: list[Token] = []
+    at = 0
+    while at < len(words):
+        token, length = _known(written, words, at)
+        if length < 2 and (amount := quantity_at(words[at : at + 4])):
+            is_version = amount.measure == NUMBER and at and _has_versions(found, words[at - 1])
+            token = Token(NUMBER, amount.amount, VERSION if is_version else amount.measure)
+            length = amount.length
+            if token.family == NUMBER and length == 1 and _is_label(found, words[at:]):
+                token = Token(WORD, token.text)
+        if token:
+            found.append(token)
+        elif words[at] in _OPPOSITES:
+            found += [Token("not", "un"), *tokens_of(_OPPOSITES[words[at]])]
+        elif words[at] not in STOP_WORDS:
+            is_name = not words[at].isalpha() or written[at][not at :] != words[at][not at :]
+            found.append(Token(NAME if is_name else WORD, stem_of(words[at])))
+        at += length or 1
+    return found
+
+
+@lru_cache(maxsize=50_000)
+def stem_of(word: str) -> str:
+    return base_stem(word) if word.isalpha() else word.rstrip("/")
+
+
+def _written(sentence: str) -> Iterator[str]:
+    plain = re.sub(r"\s[—–-]+\s|—", "; ", sentence.replace("’", "'"))
+    for word in re.findall(_TOKEN, re.sub(r"\blocalhost:(?=\d)", "port ", plain)):
+        if word.isalpha() and not word.endswith(("nt", "not")):
+            yield word
+        elif len(spelled := spelled_out(word.lower())) > 1:
+            yield from spelled
+        elif re.fullmatch(r"(?:[A-Za-z]+|\d+)(?:-[A-Za-z]+)+", word):
+            yield from word.split("-")
+        else:
+            yield word.removesuffix("'s")
+
+
+def _known(written: list[str], words: list[str], at: int) -> tuple[Token | None, int]:
+    table, capitalised = _tables()
+    if written[at] in capitalised and (at or written[at].isupper()):
+        return capitalised[written[at]], 1
+    length = table.length_at(words, at)
+    return (table.values[tuple(words[at : at + length])] if length else None), length
+
+
+def _has_versions(found: list[Token], word: str) -> bool:
+    is_product = found and found[-1].part in (TOOL, LANGUAGE, SCOPE) and found[-1].text != "ci"
+    return bool(is_product) or word in ("version", "node", "ie", "explorer")
+
+
+def _is_label(before: list[Token], words: list[str]) -> bool:
+    """The number in "worker 2 sends mail" says which one, and sets nothing."""
+    if not before or before[-1].part not in (WORD, NAME, "") or not words[0].isdigit():
+        return False
+    is_counted = len(before) > 1 and len(words) > 1 and words[1].endswith("s")
+    return not is_counted and before[-1].text not in map(stem_of, _TAKING_A_NUMBER.split())
+
+
+@cache
+def _tables() -> tuple[Phrases[Token], dict[str, Token]]:
+    table: dict[tuple[str, ...], Token] = {}
+    capitalised: dict[str, Token] = {}
+    for part, written in _SHAPING.items():
+        for phrase in [(",",)] if part == "," else phrases(written).values:
+            table[phrase] = Token(part, " ".join(phrase))
+    rows = [
+        (WORD, "", alternatives.SYNONYMS),
+        *((VALUE, f"value {n}", row) for n, row in enumerate(alternatives.VALUES)),
+        *((TOOL, job, row) for job, row in alternatives.TOOLS.items()),
+        *((SCOPE, f"scope {n}", row) for n, row in enumerate(alternatives.SCOPES)),
+        (LANGUAGE, LANGUAGE, alternatives.LANGUAGES),
+        (BOUND, BOUND, alternatives.BOUNDS),
+    ]
+    for part, family, row in rows:
+        for thing in row.split(","):
+            spellings = thing.strip().split("=")
+            token = Token(part, stem_of(spellings[0].rstrip("~").lower()), family)
+            capitalised |= {each: token for each in spellings if not each.islower()}
+            table |= dict.fromkeys(phrases(",".join(filter(str.islower, spellings))).values, token)
+    return Phrases(table), capitalised
