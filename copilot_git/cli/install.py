@@ -11,7 +11,7 @@ from copilot_git.cli import output
 from copilot_git.cli.command import App, command
 from copilot_git.cli.setup import fetch_or_warn
 from copilot_git.errors import CopilotError, Invalid
-from copilot_git.hosts import HOSTS
+from copilot_git.hosts import ALL_TOOLS, CORE_TOOLS, HOSTS
 
 if TYPE_CHECKING:
     from copilot_git.install.doctor.diagnosis import Diagnosis
@@ -42,7 +42,7 @@ _SHARED_OPTIONS = (
 )
 _EXCLUDES = {
     "is_global": ("path", "hooks_only"),
-    "hooks_only": ("no_hooks", "index_only", "status_line"),
+    "hooks_only": ("no_hooks", "index_only", "status_line", "tools"),
 }
 _COLOURS = {"fixed": "green", "warn": "yellow", "fail": "red"}
 
@@ -65,6 +65,11 @@ _COLOURS = {"fixed": "green", "warn": "yellow", "fail": "red"}
     "--status-line/--no-status-line",
     default=None,
     help="Whether Claude Code shows task progress in its status line. Remembered.",
+)
+@click.option(
+    "--tools",
+    type=click.Choice([CORE_TOOLS, ALL_TOOLS], case_sensitive=False),
+    help="Which MCP tools the hosts get. A new install has the core ones. Remembered.",
 )
 @click.option("--no-model", is_flag=True, help="Do not fetch the model for semantic search.")
 @click.option("--no-hooks", is_flag=True, help="Do not install the git hooks.")

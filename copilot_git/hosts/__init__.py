@@ -10,6 +10,9 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from copilot_git.hosts.host import Host
 
+# How a host's settings choose our MCP tools. A teammate's older program would refuse a flag.
+TOOLS_VARIABLE, ALL_TOOLS, CORE_TOOLS = "COPILOT_GIT_TOOLS", "all", "core"
+
 DEFAULT_HOST = "claude"
 # The name that `--host` takes, and the module of this package whose `HOST` describes it.
 HOSTS = {

@@ -17,7 +17,7 @@ from copilot_git.install import json_text
 from copilot_git.install.contents import bundled_index, wanted_files
 from copilot_git.install.manifest import Choices, Manifest, read_manifest, write_manifest
 from copilot_git.install.own_files import installed_files, sync_index, sync_own_files
-from copilot_git.install.shared_files import sync_shared_files
+from copilot_git.install.shared_files import registered_tools, sync_shared_files
 from copilot_git.install.workspace import Workspace
 from copilot_git.store.settings import CONFIG_PATH
 from copilot_git.store.store import Store
@@ -31,7 +31,9 @@ def current_manifest(space: Workspace) -> Manifest:
     hosts = (
         host for host in all_hosts() if host.folder(space.scope) / host.agents_folder in folders
     )
-    return Manifest(Choices(hosts=tuple(host.name for host in hosts)))
+    return Manifest(
+        Choices(hosts=tuple(host.name for host in hosts), tools=registered_tools(space))
+    )
 
 
 def with_hosts(

@@ -21,7 +21,7 @@ from copilot_git.install.private_hooks import (
     sync_private_hooks,
 )
 from copilot_git.install.project_setup import set_up_project
-from copilot_git.install.shared_files import runs_hooks
+from copilot_git.install.shared_files import registered_tools, runs_hooks
 from copilot_git.install.workspace import CREATED, REMOVED, UPDATED, Change, Workspace
 from copilot_git.store.settings import CONFIG_PATH
 
@@ -43,6 +43,7 @@ class Request:
     dry_run: bool
     index_only: bool | None = None
     status_line: bool | None = None
+    tools: str | None = None
     git_hooks: bool = True
 
 
@@ -128,6 +129,8 @@ def _add_hosts(space: Workspace, request: Request, warn: Callable[[str], None]) 
     manifest.choices = with_hosts(space, manifest.choices, hosts, request.status_line)
     if request.index_only is not None:
         manifest.choices = replace(manifest.choices, index_only=request.index_only)
+    if request.tools is not None:
+        manifest.choices = replace(manifest.choices, tools=request.tools)
     sync(space, manifest, warn)
     return manifest.choices.hosts
 
@@ -157,11 +160,11 @@ def _remove_hosts(
     except Invalid:
         if hosts:
             raise
-        manifest = Manifest()
+        manifest = Manifest(Choices(tools=registered_tools(space)))
     left = [host for host in manifest.choices.hosts if hosts and host not in hosts]
     if hosts and len(left) == len(manifest.choices.hosts):
         return left
-    manifest.choices = with_hosts(space, manifest.choices, left) if left else Choices()
+    manifest.choices = with_hosts(space, manifest.choices, left)
     sync(space, manifest, warn)
     return left
 

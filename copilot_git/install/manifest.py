@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from copilot_git import __version__
 from copilot_git.errors import Invalid
-from copilot_git.hosts import HOSTS
+from copilot_git.hosts import ALL_TOOLS, CORE_TOOLS, HOSTS
 from copilot_git.install import json_text
 from copilot_git.install.workspace import Workspace, line_end
 from copilot_git.markdown.wording import wording
@@ -29,6 +29,7 @@ class Choices:
     hosts: tuple[str, ...] = ()
     index_only: bool = False
     status_line: bool = True
+    tools: str = CORE_TOOLS
 
 
 @dataclass
@@ -71,6 +72,7 @@ def write_manifest(space: Workspace, manifest: Manifest) -> None:
         "hosts": choices.hosts,
         "indexOnly": choices.index_only,
         "statusLine": choices.status_line,
+        "tools": choices.tools,
         "shared": {path: vars(trace) for path, trace in traces.items()},
     }
     file = space.scope.manifest
@@ -85,7 +87,13 @@ def write_manifest(space: Workspace, manifest: Manifest) -> None:
 
 def _parse(document: dict[str, Any]) -> Manifest:
     hosts = tuple(host for host in HOSTS if host in document["hosts"])
-    choices = Choices(hosts, bool(document.get("indexOnly")), bool(document.get("statusLine", 1)))
+    choices = Choices(
+        hosts,
+        index_only=bool(document.get("indexOnly")),
+        status_line=bool(document.get("statusLine", True)),
+        # An install from before there was a choice has all the tools, and must not lose any.
+        tools=CORE_TOOLS if document.get("tools") == CORE_TOOLS else ALL_TOOLS,
+    )
     traces = {
         path: Trace(
             dict(trace["digests"].items()),

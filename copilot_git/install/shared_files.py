@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from copilot_git.hosts import all_hosts, hosts_named
+from copilot_git.hosts import ALL_TOOLS, CORE_TOOLS, TOOLS_VARIABLE, all_hosts, hosts_named
 from copilot_git.hosts.host import COMMON_INSTRUCTIONS, Host
 from copilot_git.hosts.scope import Scope
 from copilot_git.install import json_settings, text_blocks
@@ -23,6 +23,8 @@ from copilot_git.portability import is_link
 
 # Takes a file's text, and gives its new text and the reasons why any part of it was kept.
 Merge = Callable[[str | None, Trace], tuple[str | None, list[str]]]
+
+_OUR_SERVER = r'"copilot-git"\s*:|\[mcp_servers\.copilot-git\]'
 
 
 @dataclass(frozen=True)
@@ -38,7 +40,7 @@ class SharedFile:
 def sync_shared_files(space: Workspace, manifest: Manifest) -> None:
     files = [
         *_hook_settings(space.scope, manifest.choices),
-        *_server_settings(space.scope, manifest.choices.hosts),
+        *_server_settings(space.scope, manifest.choices),
         *_instructions(space, manifest),
     ]
     # Two hosts, or two links, may name one file. It keeps our part if either wants that.
@@ -96,7 +98,9 @@ def _hook_settings(scope: Scope, choices: Choices) -> Iterator[SharedFile]:
             SERVERS: True,
         }
         parts = [part for part in content if host.name in choices.hosts and wanted.get(part)]
-        yield json_file(host, host.folder(scope) / host.hooks_file, content, parts)
+        yield json_file(
+            host, host.folder(scope) / host.hooks_file, _with_tools(content, choices), parts
+        )
 
 
 def _hooks(scope: Scope, host: Host) -> dict[str, Any]:
@@ -110,18 +114,38 @@ def _hooks(scope: Scope, host: Host) -> dict[str, Any]:
     return content
 
 
-def _server_settings(scope: Scope, names: Collection[str]) -> list[SharedFile]:
+def registered_tools(space: Workspace) -> str:
+    """For a scope with no manifest. A server of ours that is there already keeps all its tools."""
+    for host in all_hosts():
+        settings = host.server_settings(space.scope)
+        text = space.peek(settings[0] if settings else host.folder(space.scope) / host.hooks_file)
+        if re.search(_OUR_SERVER, text) and TOOLS_VARIABLE not in text:
+            return ALL_TOOLS
+    return CORE_TOOLS
+
+
+def _with_tools(content: dict[str, Any], choices: Choices) -> dict[str, Any]:
+    if choices.tools == ALL_TOOLS or SERVERS not in content:
+        return content
+    variable = {"env": {TOOLS_VARIABLE: choices.tools}}
+    return content | {SERVERS: {name: each | variable for name, each in content[SERVERS].items()}}
+
+
+def _server_settings(scope: Scope, choices: Choices) -> list[SharedFile]:
     in_json, in_toml = [], []
     for host in all_hosts():
         if not (settings := host.server_settings(scope)):
             continue
-        (path, name), wanted = settings, host.name in names
+        (path, name), wanted = settings, host.name in choices.hosts
         if path.suffix == ".toml":
-            table = template(f"hosts/{name}").strip() if wanted else None
-            merge = partial(text_blocks.merge_server, table)
+            table = template(f"hosts/{name}").strip()
+            if choices.tools != ALL_TOOLS:
+                table += f'\nenv = {{ {TOOLS_VARIABLE} = "{choices.tools}" }}'
+            merge = partial(text_blocks.merge_server, table if wanted else None)
             in_toml.append(SharedFile(path, wanted=wanted, merge=merge, host=host))
         else:
-            in_json.append(json_file(host, path, snippet(name), [SERVERS] if wanted else []))
+            content = _with_tools(snippet(name), choices)
+            in_json.append(json_file(host, path, content, [SERVERS] if wanted else []))
     return in_json + in_toml
 
 

@@ -2,7 +2,7 @@
 
 import inspect
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Annotated, Any, get_type_hints
@@ -111,6 +111,16 @@ class Tool:
                 open_world_hint=self.remote,
             ),
         )
+
+    def short_listing(self, description: str, optional: Collection[str]) -> types.Tool:
+        """With only the required arguments and those `optional` ones."""
+        kept = {*self._schema.get("required", ()), *optional}
+        listed = {name: each for name, each in self._schema["properties"].items() if name in kept}
+        changes = {
+            "description": description,
+            "input_schema": self._schema | {"properties": listed},
+        }
+        return self.listing().model_copy(update=changes)
 
     def parse(self, given: Mapping[str, Any]) -> dict[str, Any]:
         """No error repeats a value, which could be a secret."""

@@ -295,7 +295,8 @@ def test_codex_gets_toml_agents_and_the_commands_as_skills(project):
     assert agent["developer_instructions"] == lean["prompt"] + "\n"
     assert (agent["name"], agent["description"]) == ("me", lean["description"])
     servers = tomllib.loads(project.read(".codex/config.toml"))["mcp_servers"]
-    assert servers == {"copilot-git": {"command": "copilot-git", "args": ["mcp"]}}
+    server = {"command": "copilot-git", "args": ["mcp"], "env": {"COPILOT_GIT_TOOLS": "core"}}
+    assert servers == {"copilot-git": server}
     assert header(project.read(".agents/skills/protocol/SKILL.md"))["name"] == "protocol"
     matched = project.json("skill", "evaluate", "--text", "Set up memory and tasks in this project")
     assert "setup-project" not in [each["skillName"] for each in matched]

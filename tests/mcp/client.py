@@ -64,9 +64,9 @@ def _session(server, **options):
         yield Session(portal, client)
 
 
-def connected(folder):
+def connected(folder, *, core=False):
     """To a server in this process, which is quick."""
-    return _session(build(folder))
+    return _session(build(folder, core=core))
 
 
 def started(folder, **environment):

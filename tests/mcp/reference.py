@@ -2,6 +2,7 @@
 
 import json
 
+from copilot_git.mcp.core_tools import SUMMARIES
 from tests.mcp.client import connected
 from tests.projects import CHECKOUT
 
@@ -24,7 +25,8 @@ def _row(tool):
     arguments = ", ".join(_argument(*each, required) for each in schema["properties"].items())
     effect = "reads" if hints.read_only_hint else "replaces" if hints.destructive_hint else "writes"
     effect += ", network" if hints.open_world_hint else ""
-    return f"| `{tool.name}` | {effect} | {tool.description} | {arguments} |"
+    core = " (core)" if tool.name in SUMMARIES else ""
+    return f"| `{tool.name}`{core} | {effect} | {tool.description} | {arguments} |"
 
 
 def current_page():

@@ -42,7 +42,7 @@ def test_a_thousand_tasks_come_in_pages_that_say_how_many_are_left(server, proje
 def test_a_huge_memory_is_read_whole_in_parts(server, text):
     content = (text * (60_000 // len(text.encode()))) + "End"
     made = bounded(server.call("memory_store", content=content, type="context"))
-    assert f"of {len(content)} characters; for the rest, call memory_get" in made.notes
+    assert f"of {len(content)} characters; for the rest, run `tc memory get ID`" in made.notes
     parts = [page["content"] for page in pages(server, "memory_get", id=made.json["id"])]
     assert len(parts) > 1
     assert "".join(parts) == content

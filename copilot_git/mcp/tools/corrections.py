@@ -87,7 +87,7 @@ def correction_update(
     status: Annotated[str, one_of(APPROVED, REJECTED, APPLIED)],
     rejection_reason: str | None = None,
 ) -> str:
-    """Record the user's verdict on a correction. applied acts as correction_apply."""
+    """Record the user's verdict on a correction. applied also writes and commits it."""
     done = verdicts.update_correction(store, correction_id, status=status, reason=rejection_reason)
     return f"Correction {done.correction_id} updated to {done.status}"
 

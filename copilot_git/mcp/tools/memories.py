@@ -18,7 +18,7 @@ from copilot_git.review.why import why as reasons_for
 from copilot_git.store.kinds import MEMORY_TYPE
 from copilot_git.store.store import Store
 
-_WHOLE = "call memory_get"
+_WHOLE = "run `tc memory get ID`"
 _SESSION_ID = f"session_{secrets.token_hex(6)}"
 
 

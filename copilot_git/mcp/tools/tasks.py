@@ -15,7 +15,7 @@ from copilot_git.tasks import claims, edits, log, queries, work_products
 from copilot_git.tasks.board import Board, Task
 from copilot_git.tasks.criteria import share_done
 
-_WHOLE = "call task_get"
+_WHOLE = "run `tc task get ID`"
 _LISTED = ("id", "title", "status", "priority", "agent", "claimed_by", "stream_id")
 _LISTED_IF_SET = ("claimed_by_user", "labels", "due", "not_before", "waiting")
 # Released as one text, so the schema says so. A list is taken too.
