@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any
 
 # Field metadata: left out when empty, and shown only by the `get` commands.
+# A named tuple lists the former in its `if_set()`.
 IF_SET = {"if_set": True}
 DETAIL = {"detail": True}
 
@@ -26,7 +27,8 @@ def to_json(value: Any, *, detail: bool = False) -> Any:
                 shown[key] = to_json(item, detail=detail)
         return shown
     if hasattr(value, "_asdict"):
-        value = value._asdict()
+        optional = value.if_set() if hasattr(value, "if_set") else ()
+        value = {key: item for key, item in value._asdict().items() if item or key not in optional}
     if isinstance(value, Mapping):
         return {key: to_json(item, detail=detail) for key, item in value.items()}
     return [to_json(item, detail=detail) for item in value]

@@ -22,7 +22,7 @@ from copilot_git.brief.pins import pins
 from copilot_git.errors import CopilotError
 from copilot_git.knowledge.manifest import OVERRIDE
 from copilot_git.markdown.fences import with_fences_closed
-from copilot_git.memory.marks import marked_patterns
+from copilot_git.memory.marked_patterns import marked_patterns
 from copilot_git.patterns.section import with_patterns
 from copilot_git.results import CamelCase
 from copilot_git.skills.discovery import find_skill

@@ -50,7 +50,7 @@ def after_edit(place: Place, event: "Event", files: Collection[Path]) -> str:
         earlier.setdefault(entry.path, []).append(entry.blob)
     if not may_be_cited(place, earlier):
         return ""
-    from copilot_git.brief.budget import CLOSING, OPENING, inert
+    from copilot_git.brief.frame import CLOSING, OPENING, inert
     from copilot_git.git.history import paths_changed
     from copilot_git.recall.told import Told
 

@@ -95,6 +95,8 @@ class Contradictions:
     def _index(self) -> tuple[list[_Place | Scoped], Overlaps]:
         """The holder of each statement, and the statements' keys."""
         rows = [(holder, each) for holder, keys in self._keys() for each in keys]
+        # Indexing this many statements takes as long as reading one record.
+        self._sources[0][0].patience.spend(len(rows) // 4)
         return [holder for holder, _ in rows], Overlaps([each.split("\t") for _, each in rows])
 
     def _keys(self) -> Iterator[tuple[_Place | Scoped, list[str]]]:

@@ -2,19 +2,11 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from copilot_git.files import read_checked, write_checked
 from copilot_git.memory.scopes import scopes
-from copilot_git.patterns.pattern import (
-    LearnedPattern,
-    evidence_by_rule,
-    pattern_of,
-    pattern_records,
-    with_evidence,
-)
 from copilot_git.phrasing import first_few
 from copilot_git.store.kinds import MEMORY, PATTERN
 from copilot_git.store.patience import Busy
@@ -29,6 +21,8 @@ if TYPE_CHECKING:
 # Change the name when the comparison changes.
 _CACHE_FILE = "contradicted-1"
 _MOST_NAMED = 3
+# Among the answers, it says that a record with none has no contradiction.
+_COMPLETE = "complete"
 
 
 class Marks:
@@ -46,7 +40,7 @@ class Marks:
     def contradicts(self, store: Store, record: Record) -> list[str]:
         """Ids. A hook that finds the cache far behind gets none, and recall's update renews it."""
         place = f"{store.scope} {record.path}"
-        if place not in self._answers and not self.is_behind:
+        if not (place in self._answers or _COMPLETE in self._answers or self.is_behind):
             try:
                 found = self._contradictions.of(store, record)
             except Busy:
@@ -55,6 +49,16 @@ class Marks:
             self._answers[place] = [each.other.record.id for each in found]
             write_checked(self._file, json.dumps(self._answers).encode(), self._stamp)
         return self._answers.get(place, [])
+
+    def answer_all(self) -> None:
+        """So that until a record changes, no hook has anything to compare."""
+        if _COMPLETE in self._answers:
+            return
+        answers: dict[str, list[str]] = {_COMPLETE: []}
+        for one, (other, *_) in self._contradictions.pairs():
+            for (store, record), (_, rival) in ((one, other), (other, one)):
+                answers.setdefault(f"{store.scope} {record.path}", []).append(rival.id)
+        write_checked(self._file, json.dumps(answers).encode(), self._stamp)
 
     def text(self, store: Store, record: Record) -> str:
         return marks_text(self.review(store, record), self.contradicts(store, record))
@@ -81,13 +85,3 @@ class Marks:
 def marks_text(review: str, contradicts: Sequence[str]) -> str:
     rivals = f"contradicts {first_few(list(contradicts), _MOST_NAMED)}" if contradicts else ""
     return " ".join(f"[{mark}]" for mark in (review, rivals) if mark)
-
-
-def marked_patterns(store: Store, *targets: str) -> list[LearnedPattern]:
-    """For a reader. What is written into a skill's file takes `learned_patterns`."""
-    marks = Marks(store)
-    return [
-        replace(with_evidence(pattern_of(record), evidence), marks=marks.text(store, record))
-        for target in targets
-        for record, evidence in evidence_by_rule(store, pattern_records(store, target)).items()
-    ]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from copilot_git.brief.budget import CLOSING, OPENING, inert
+from copilot_git.brief.frame import CLOSING, OPENING, inert
 from copilot_git.memory.marks import marks_text
 from copilot_git.recall.recall import Recalled
 from copilot_git.store.places import TEAM

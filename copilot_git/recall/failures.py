@@ -1,8 +1,9 @@
 """Picks the lines that say what went wrong out of a failed command's output."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
+from typing import NamedTuple
 
 _COLOUR = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 _TROUBLE = re.compile(
@@ -15,16 +16,17 @@ _TROUBLE = re.compile(
 _PACKAGING = re.compile(
     r"(?i)^(?:at |File \"|#\d+ |\d+:? +0x|Traceback|goroutine |-->|\d* *[|│]|[>^~] |raise |throw "
     r"|exit (?:code|status)|make(?:\[\d+\])?: \*\*\*|[=_─⎯-]{3}|ok\b|\S+:\d+:? *(?:in \S+|\w+)?$"
-    r"|(?:tests?|test (?:suites|files|result)|failures?)(?::| +\d)|(?-i:FAIL(?:ED|URE)?\b)"
+    r"|(?:tests?|test (?:suites|files|result)|failures?)(?::| +\d)"
     r"|# \S+(?: \[|$)"
     r"|\d+ (?:tests? |errors?|failed|failing|problems?)|found \d+ errors?|note:|help:|BUILD FAILED)"
     r"|\b(?:complete log|could not compile|aborting due to|failed with exit code|ELIFECYCLE)"
     r"|Execution failed for task|(?-i:FAILED|PASSED)$"
 )
-# The test found what it was looking for. That is news about the change, not about the project.
-_ASSERTION = re.compile(
+# A test's verdict, which is news about the change and seldom about the project.
+_VERDICT = re.compile(
     r"(?i)assert|\bexpect(?:ed)?\b.*(?:\b(?:got|but|received|actual|to)\b|\.to)|\bgot\b.*\bwant"
     r"|^(?:E +)?[-+]? ?(?:expected|received|actual|left|right|want|got|error trace)\b|not equal"
+    r"|^(?-i:FAIL(?:ED|URE)?\b)"
 )
 # Where it happened. What is known about that file is told when the agent opens it.
 _PLACE = re.compile(
@@ -34,19 +36,35 @@ _PLACE = re.compile(
 _MOST_LINES, _LONGEST_LINE, _READ_AT_EACH_END = 8, 300, 20_000
 
 
-def error_lines(output: str) -> str:
-    """Empty for an ordinary failing test."""
+class Failure(NamedTuple):
+    """`error` is empty for an ordinary failing test.
+
+    `verdicts` are the lines that look like a test's. Only a lesson that quotes one explains it.
+    """
+
+    error: str
+    verdicts: str
+
+
+def read_failure(output: str) -> Failure:
     ends = _READ_AT_EACH_END
     text = output if len(output) <= 2 * ends else f"{output[:ends]}\n{output[-ends:]}"
     lines = [line[:_LONGEST_LINE].rstrip() for line in _COLOUR.sub("", text).splitlines()]
     said = [line for line in lines if line and not _PACKAGING.search(line.strip())]
-    others = [line for line in said if not _ASSERTION.search(line.strip())]
+    others = [line for line in said if not _VERDICT.search(line.strip())]
     troubled = list(_troubled(others))
     if not troubled and len(others) == len(said):
         troubled = others[-3:]
-    told = list(dict.fromkeys(filter(None, (_PLACE.sub("", line).strip() for line in troubled))))
+    return Failure(
+        _joined(troubled), _joined(each for each in said if _VERDICT.search(each.strip()))
+    )
+
+
+def _joined(lines: Iterable[str]) -> str:
+    """The first and the last few, without their places."""
+    kept = list(dict.fromkeys(filter(None, (_PLACE.sub("", line).strip() for line in lines))))
     half = _MOST_LINES // 2
-    return "\n".join(told if len(told) <= _MOST_LINES else told[:half] + told[-half:])
+    return "\n".join(kept if len(kept) <= _MOST_LINES else kept[:half] + kept[-half:])
 
 
 def _troubled(lines: list[str]) -> Iterator[str]:

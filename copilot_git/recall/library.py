@@ -64,13 +64,13 @@ class Library:
     def size(self) -> int:
         return len(self._versions)
 
-    def matches(self, text: str) -> list[Match]:
+    def matches(self, text: str, *, by_meaning: bool) -> list[Match]:
         """The best by the index, and the best by the encoder if it can read the text."""
         hits = self._index.search(self, text, limit=5 * _CANDIDATES)
-        self.is_behind = self._index.is_behind
+        self.is_behind |= self._index.is_behind
         scores = {hit.key: hit.score for hit in hits if hit.key in self._versions}
         try:
-            read = self._read(text, list(scores)[:_CANDIDATES])
+            read = self._read(text, list(scores)[:_CANDIDATES]) if by_meaning else {}
         except Unusable as error:
             self._team.warn(str(error))
             read = {}

@@ -1,15 +1,13 @@
 """What an agent is told unasked. The hooks, `tc recall`, MCP and Python all come through here."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from copilot_git.errors import Invalid
 from copilot_git.memory.citations import Lines
 from copilot_git.memory.scopes import scopes
 from copilot_git.recall.candidates import KINDS, Chosen
 from copilot_git.recall.files import Focus, on_files
-from copilot_git.results import IF_SET
 from copilot_git.store.kinds import PATTERN
 from copilot_git.store.store import Store
 
@@ -19,9 +17,11 @@ if TYPE_CHECKING:
 _MOST_ON_FILES = 5
 
 
-@dataclass(frozen=True)
-class Recalled:
-    """`type` is a memory's type, or `pattern`. `reason` says what brought it up."""
+class Recalled(NamedTuple):
+    """`type` is a memory's type, or `pattern`. `reason` says what brought it up.
+
+    Not a dataclass, since importing that module would add a tenth to each read of a file.
+    """
 
     id: str
     type: str
@@ -30,9 +30,12 @@ class Recalled:
     scope: str
     stale: bool
     path: str
-    stale_reason: str = field(metadata=IF_SET)
-    review: str = field(default="", metadata=IF_SET)
-    contradicts: tuple[str, ...] = field(default=(), metadata=IF_SET)
+    stale_reason: str = ""
+    review: str = ""
+    contradicts: tuple[str, ...] = ()
+
+    def if_set(self) -> tuple[str, ...]:
+        return "stale_reason", "review", "contradicts"
 
 
 def recall(
@@ -89,21 +92,17 @@ def recall_new(
 
 def _on_text(stores: Sequence[Store], text: str, *, failure: bool) -> list[Chosen]:
     from copilot_git.recall.evidence import is_worth_a_search
+    from copilot_git.recall.failures import Failure, read_failure
 
-    if failure:
-        from copilot_git.recall.failures import error_lines
-
-        text = error_lines(text)
-    records = (
-        record for store in stores for kind in KINDS for record in store.records.select(kind)
-    )
-    if not is_worth_a_search(text) or not next(records, None):
+    said = read_failure(text) if failure else Failure(text, "")
+    records = (each for store in stores for kind in KINDS for each in store.records.select(kind))
+    if not any(map(is_worth_a_search, said)) or not next(records, None):
         return []
     from copilot_git.recall.library import Library
-    from copilot_git.recall.texts import on_error, on_prompt
+    from copilot_git.recall.texts import on_failure, on_prompt
 
     library = Library(stores)
-    chosen = (on_error if failure else on_prompt)(library, text)
+    chosen = on_failure(library, said) if failure else on_prompt(library, text)
     if library.is_behind:
         from copilot_git.recall.update import start_update
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from copilot_git.memory.citations import citations
 from copilot_git.recall import evidence
 from copilot_git.recall.candidates import Chosen
+from copilot_git.recall.failures import Failure
 from copilot_git.recall.library import Library, Match
 
 _MOST = 3
@@ -64,6 +65,7 @@ _ERROR = Signs(
 # For when there is no sentence encoder, or the text is not English.
 _PROMPT_BY_WORDS = Signs(keywords=4.9, identifier=6.75, quotation=1.8, crowd=-0.5, base=-3.3)
 _ERROR_BY_WORDS = Signs(keywords=6.3, identifier=3, quotation=2, crowd=-1, base=-4.3)
+_VERDICT = Signs(quotation=1, base=-3.5)
 # One that falls this far behind the best is left out, though it would pass alone.
 _LAG = 1.5
 
@@ -72,12 +74,16 @@ def on_prompt(library: Library, prompt: str) -> list[Chosen]:
     return _chosen(judge(library, prompt), _PROMPT, _PROMPT_BY_WORDS)
 
 
-def on_error(library: Library, error: str) -> list[Chosen]:
-    return _chosen(judge(library, error), _ERROR, _ERROR_BY_WORDS)
+def on_failure(library: Library, failure: Failure) -> list[Chosen]:
+    error, verdicts = (text if evidence.is_worth_a_search(text) else "" for text in failure)
+    chosen = _chosen(judge(library, error), _ERROR, _ERROR_BY_WORDS) if error else []
+    if chosen or not verdicts:
+        return chosen
+    return _chosen(judge(library, verdicts, by_meaning=False), _VERDICT, _VERDICT)
 
 
-def judge(library: Library, text: str) -> list[Judged]:
-    matches = library.matches(text)
+def judge(library: Library, text: str, *, by_meaning: bool = True) -> list[Judged]:
+    matches = library.matches(text, by_meaning=by_meaning)
     words, names = evidence.content_words(text), evidence.identifiers(text)
     shared = [names & _identifiers(each) if names else set() for each in matches]
     holders = Counter(name for held in shared for name in held)

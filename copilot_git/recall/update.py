@@ -25,14 +25,14 @@ def update(store: Store) -> None:
     stores = [each for _, each in scopes(store)]
     current = _stamp(store)
     if any(each.records.digests(kind) for each in stores for kind in KINDS):
-        from copilot_git.memory.contradictions import cached_keys
+        from copilot_git.memory.marks import Marks
         from copilot_git.recall.files import update_table
         from copilot_git.recall.library import Library
 
         for each in stores:
             update_table(each)
-            cached_keys(each)
         Library(stores).update()
+        Marks(store).answer_all()
     write_checked(store.cache_folder / _DONE, b"done", current)
 
 

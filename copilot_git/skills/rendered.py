@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from copilot_git.errors import Invalid, NotFound
 from copilot_git.files import write_atomically
 from copilot_git.markdown.encoding import Unreadable
-from copilot_git.memory.marks import marked_patterns
+from copilot_git.memory.marked_patterns import marked_patterns
 from copilot_git.patterns.pattern import LearnedPattern
 from copilot_git.patterns.section import raised_version, with_patterns
 from copilot_git.results import IF_SET

@@ -15,7 +15,7 @@ from pathlib import Path
 
 from copilot_git.recall import texts
 from copilot_git.recall.evidence import is_worth_a_search
-from copilot_git.recall.failures import error_lines
+from copilot_git.recall.failures import read_failure
 from copilot_git.recall.library import Library
 from copilot_git.store.store import Store
 
@@ -32,25 +32,26 @@ def write_memories(root, rows):
         (root / f".copilot/memories/{row['id']}.md").write_text(page, "utf-8")
 
 
-def measure(library, choose, cases):
-    """The share of cases that got a memory which they need, and of the others that got none."""
+def measure(choose, rows):
+    """The share of rows that got a memory which they need, and of the others that got none."""
     hits, silences = [], []
-    for text, needed in cases:
-        given = (
-            {each.record.id for each in choose(library, text)} if is_worth_a_search(text) else set()
-        )
-        (hits if needed else silences).append(bool(given & set(needed)) if needed else not given)
+    for row in rows:
+        given, needed = {each.record.id for each in choose(row)}, set(row.get("relevant", ()))
+        (hits if needed else silences).append(bool(given & needed) if needed else not given)
     return tuple(sum(each) / max(len(each), 1) for each in (hits, silences))
 
 
 def on_prompts(library, path):
-    cases = [(row["text"], row.get("relevant", [])) for row in read_rows(path)]
-    return measure(library, texts.on_prompt, cases)
+    def choose(row):
+        return texts.on_prompt(library, row["text"]) if is_worth_a_search(row["text"]) else []
+
+    return measure(choose, read_rows(path))
 
 
 def on_failures(library, path):
-    cases = [(error_lines(row["output"]), row.get("relevant", [])) for row in read_rows(path)]
-    return measure(library, texts.on_error, cases)
+    return measure(
+        lambda row: texts.on_failure(library, read_failure(row["output"])), read_rows(path)
+    )
 
 
 def main():

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 import copilot_git
-from copilot_git.recall.failures import error_lines
+from copilot_git.recall.failures import read_failure
 from copilot_git.recall.library import Library
 from copilot_git.search.encoder import Encoder
 from copilot_git.search.model import ENCODER_GRAPH, TOKENIZER
@@ -35,7 +35,7 @@ GO = "--- FAIL: TestPay (0.00s)\n    pay_test.go:9: got 4, want 3\nFAIL\nFAIL\ts
 
 @pytest.mark.parametrize("output", [PYTEST, JEST, GO, "Exit code 1"])
 def test_an_ordinary_failing_test_has_no_error_to_explain(output):
-    assert error_lines(output) == ""
+    assert read_failure(output).error == ""
 
 
 @pytest.mark.parametrize(
@@ -48,7 +48,7 @@ def test_an_ordinary_failing_test_has_no_error_to_explain(output):
     ],
 )
 def test_the_error_is_picked_out_of_the_output(output, error):
-    assert error_lines(output) == error
+    assert read_failure(output).error == error
 
 
 @pytest.mark.parametrize("models", ["home", "model_installed", "encoder_installed"])
@@ -60,6 +60,19 @@ def test_a_shared_name_or_a_quoted_error_is_enough_with_any_models(known, reques
     assert recalled(known, "--failure", "-", stdin=PYTEST) == []
     for prompt in ("yes, go on", "Run the tests and show me the diff", "Add a dark theme toggle"):
         assert recalled(known, prompt) == []
+
+
+@pytest.mark.parametrize(
+    "output",
+    [
+        "INFO  Context impl SQLiteImpl.\nFAILED: Multiple head revisions are present; name one",
+        "Traceback (most recent call last):\nAssertionError: Torch not compiled with CUDA enabled",
+    ],
+)
+def test_what_looks_like_a_tests_verdict_recalls_a_lesson_that_quotes_it(known, output):
+    note(known, "heads", "'Multiple head revisions are present' means that two branches migrated.")
+    note(known, "cuda", "On a Mac you get Torch not compiled with CUDA enabled: pass --cpu.")
+    assert recalled(known, "--failure", output) == ["cuda" if "CUDA" in output else "heads"]
 
 
 def test_meaning_alone_needs_the_encoder(known, encoder_installed, home):
