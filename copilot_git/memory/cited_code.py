@@ -9,8 +9,9 @@ from pathlib import Path
 from copilot_git.git.changes import blob_sizes
 from copilot_git.git.run import LITERAL_PATHS, git, read_objects
 from copilot_git.memory.citations import Citation, Lines, citations
+from copilot_git.memory.cited_file import CitedFile
 from copilot_git.memory.code_text import CodeText, code_text, lines_in
-from copilot_git.memory.staleness import CHANGED, CURRENT, CitedFile, Staleness
+from copilot_git.memory.staleness import CHANGED, CURRENT, Staleness
 from copilot_git.memory.working_files import LARGEST_FILE
 from copilot_git.phrasing import clipped, counted
 from copilot_git.store.record import Record

@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -14,34 +13,15 @@ from copilot_git.git import index
 from copilot_git.git.run import read_objects
 from copilot_git.memory.citations import Citation, Lines, citations, place, split_place
 from copilot_git.memory.working_files import WorkingFiles
-from copilot_git.results import CamelCase
 from copilot_git.store.places import GLOBAL
 from copilot_git.store.record import Record
 from copilot_git.store.store import Store
 
 if TYPE_CHECKING:
+    from copilot_git.memory.cited_file import CitedFile
     from copilot_git.memory.line_finder import LineFinder
 
 CURRENT, CHANGED, GONE = "current", "changed", "gone"
-
-
-@dataclass(frozen=True)
-class CitedFile(CamelCase):
-    """`path` and `lines` are where the code is now, and `renamed_from` is where it was cited.
-
-    Stale lines have the numbers that they were cited with, except in `get`, which also gives
-    their `diff`.
-    """
-
-    path: str
-    state: str
-    renamed_from: str | None = None
-    lines: str | None = None
-    diff: str | None = None
-
-    @property
-    def place(self) -> str:
-        return place(self.path, self.lines)
 
 
 class Standing(NamedTuple):
@@ -51,12 +31,18 @@ class Standing(NamedTuple):
     state: str
     lines: Lines | None = None
 
-    def shown(self, cited: Citation) -> CitedFile:
+    @property
+    def place(self) -> str:
+        return place(self.path, self.lines)
+
+    def shown(self, cited: Citation) -> "CitedFile":
+        from copilot_git.memory.cited_file import CitedFile
+
         before = cited.path if self.path != cited.path else None
         return CitedFile(self.path, self.state, before, str(self.lines) if self.lines else None)
 
 
-def stale_reason(cited: Iterable[CitedFile]) -> str:
+def stale_reason(cited: Iterable["CitedFile | Standing"]) -> str:
     """Such as `src/pay.py:10-24 changed`; empty if all is as it was cited."""
     words = {CHANGED: "changed", GONE: "is gone"}
     return ", ".join(f"{each.place} {words[each.state]}" for each in cited if each.state in words)
@@ -81,11 +67,11 @@ class Staleness:
 
         return LineFinder(self.files)
 
-    def cited_files(self, memory: Record) -> list[CitedFile]:
+    def cited_files(self, memory: Record) -> list["CitedFile"]:
         return [self.standing(cited).shown(cited) for cited in citations(memory)]
 
     def reason(self, memory: Record) -> str:
-        return stale_reason(self.cited_files(memory))
+        return stale_reason(map(self.standing, citations(memory)))
 
     def paths(self, memory: Record) -> set[str]:
         """The cited files, under their old and their present names."""

@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from copilot_git.memory.citations import globs_of
+from copilot_git.memory.cited_file import CitedFile
 from copilot_git.memory.origins import origins
 from copilot_git.memory.scopes import Scoped
-from copilot_git.memory.staleness import CitedFile, Staleness, stale_reason
+from copilot_git.memory.staleness import Staleness, stale_reason
 from copilot_git.results import IF_SET, CamelCase
 from copilot_git.store.kinds import INITIATIVE, MEMORY
 from copilot_git.store.places import TEAM

@@ -130,6 +130,7 @@ def test_a_read_loads_no_model_and_starts_no_process(known):
     given = {"tool_name": "Read", "tool_input": {"file_path": "src/pay.py"}}
     imported = imported_by(known, claude_event(known, "PreToolUse", **given))
     assert not imported & {"numpy", "whoosh", "pathspec", "yaml", "subprocess", "click"}
+    assert not imported & {"dataclasses", "platformdirs"}
 
 
 def crowd(project):
