@@ -3,7 +3,13 @@
 from copilot_git.brief import work_sections
 from copilot_git.brief.briefs import notes_on
 from copilot_git.brief.budget import Brief, Sections, fit
-from copilot_git.brief.memory_sections import HOW_TO_READ, Recollection, how_to_use, patterns
+from copilot_git.brief.memory_sections import (
+    HOW_TO_READ,
+    Recollection,
+    how_to_use,
+    own_rules,
+    patterns,
+)
 from copilot_git.initiatives.checkpoints import standing
 from copilot_git.memory.scopes import memories_in_recall
 from copilot_git.phrasing import counted
@@ -26,6 +32,7 @@ def opening_brief(store: Store, *, recalls_later: bool = True, compacted: bool =
     initiative, board = current_initiative(store), Board(store)
     now, memories = standing(store, initiative), Recollection(memories_in_recall(store))
     learned, pinned = patterns(store, with_ids=True), memories.pinned()
+    own = own_rules(store)
     promised: Sections = [
         work_sections.paused(board, None),
         work_sections.essentials(initiative, now),
@@ -33,6 +40,7 @@ def opening_brief(store: Store, *, recalls_later: bool = True, compacted: bool =
         work_sections.interrupted(store, now.values["saved"]),
         pinned,
         learned,
+        own,
     ]
     branch = memories.about_this_branch(with_uncommitted=compacted)
     branch.most = _MOST_FOR_BRANCH if recalls_later else None
@@ -50,5 +58,5 @@ def opening_brief(store: Store, *, recalls_later: bool = True, compacted: bool =
             "Search with `tc memory search QUERY`."
         )
     notes += [HOW_TO_READ] * bool(pinned.entries or branch.entries)
-    notes += how_to_use(store, learned)
+    notes += how_to_use(store, learned, own)
     return fit(promised, others, OPENING_TOKENS, notes)

@@ -9,6 +9,7 @@ from copilot_git.memory.marks import Marks
 from copilot_git.memory.scopes import Scoped
 from copilot_git.memory.staleness import Staleness
 from copilot_git.patterns.pattern import pattern_of, pattern_records, ranked
+from copilot_git.patterns.pending import pending_rules
 from copilot_git.store.kinds import PATTERN, STORE_FOLDER
 from copilot_git.store.places import TEAM
 from copilot_git.store.record import Record
@@ -19,6 +20,7 @@ from copilot_git.text.tokens import shortened
 HOW_TO_READ = "`tc memory get ID` shows a memory whole."
 _HOW_TO_USE = "Keep to the learned patterns that apply, unless the user asks otherwise."
 _UNREVIEWED = f"What is {NOT_REVIEWED} is unmerged and unapproved: ask before it weakens a check."
+_HOW_TO_USE_OWN = "Keep to the user's own rules, unless they ask otherwise."
 
 _NEWEST_LESSONS = 3
 _REASON_TOKENS = 16
@@ -48,11 +50,26 @@ def patterns(
     return Section("learned patterns", "Learned patterns:", f"ls {PATTERN.path}", found, line)
 
 
-def how_to_use(store: Store, learned: Section[Record]) -> list[str]:
-    """Our own words on these patterns, if there are any."""
-    if not learned.entries:
-        return []
-    return [_HOW_TO_USE] + [_UNREVIEWED] * any(map(Unreviewed(store).mark, learned.entries))
+def own_rules(store: Store, targets: Sequence[str] = ()) -> Section[Record]:
+    """This clone's rules that wait for review, and hold for every file; or only `targets`'."""
+
+    def line(record: Record) -> Line:
+        target = "" if record["target"] == "project" else f"({record['target']}) "
+        return Line("-", target + record.title)
+
+    found = [
+        rule
+        for rule, scope in pending_rules(store.local).items()
+        if not scope and (not targets or rule["target"] in targets)
+    ]
+    heading = "The user's own rules, not yet accepted:"
+    return Section("pending rules", heading, "tc correction list --status pending", found, line)
+
+
+def how_to_use(store: Store, learned: Section[Record], own: Section[Record]) -> list[str]:
+    """Our own words on these patterns and pending rules, if there are any."""
+    notes = [_HOW_TO_USE] * bool(learned.entries) + [_HOW_TO_USE_OWN] * bool(own.entries)
+    return notes + [_UNREVIEWED] * any(map(Unreviewed(store).mark, learned.entries))
 
 
 class Recollection:

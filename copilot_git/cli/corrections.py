@@ -12,12 +12,14 @@ from copilot_git.cli.learned_changes import (
     on_conflict_option,
     show_change,
     show_commit,
+    show_trial,
 )
 from copilot_git.cli.options import file_option, limit_option, required_text, text_or_file
 from copilot_git.errors import NoStore
 
 if TYPE_CHECKING:
     from copilot_git.reflect.corrections.capture import Detection
+    from copilot_git.reflect.corrections.correction import ShownCorrection
     from copilot_git.reflect.corrections.queue import CorrectionList
     from copilot_git.reflect.corrections.verdicts import Route
 
@@ -62,6 +64,9 @@ def detect(
             output.line("No correction detected.")
         for each in found.corrections:
             facts = {"Rule": each.rule, "Instead of": each.original_content}
+            facts["Lasting"] = (
+                "yes" if each.lasting else "no; it needs wording, as `tc learn` takes"
+            )
             facts["Target"] = ":".join(filter(None, (each.target, each.target_id)))
             facts["Kept as"] = f"{each.id}, {each.status}" if found.stored else ""
             output.details(f"{each.kind.title()} ({each.confidence:.2f})", facts)
@@ -87,7 +92,7 @@ def list_command(app: App, limit: int, include_expired: bool, **filters: str | N
 
     def render(found: "CorrectionList") -> None:
         rows = (
-            (c.id, c.status, c.kind, ":".join(filter(None, (c.target, c.target_id))), c.rule)
+            (c.id, c.status, c.kind, ":".join(filter(None, (c.target, c.target_id))), _worded(c))
             for c in found.corrections
         )
         output.table(("ID", "Status", "Kind", "Target", "Rule"), rows, "No corrections.")
@@ -174,10 +179,16 @@ def stats(app: App) -> None:
     app.show(counts, lambda _: output.table(("Status", "Count"), counts.items(), ""))
 
 
+def _worded(listed: "ShownCorrection") -> str:
+    is_raw = listed.status == "pending" and not listed.lasting
+    return f"(needs wording) {listed.rule}" if is_raw else listed.rule
+
+
 def _render(routed: "Route") -> None:
     if routed.status == "rejected":
         output.line(f"{routed.correction_id} is rejected, and will not be proposed again.")
         return
     show_change(routed.change)
+    show_trial(routed.trial)
     show_commit(routed.commit)
     output.line(routed.apply_instructions)

@@ -31,7 +31,7 @@ reflect.add_command(session)
 
 @reflect.command(examples="tc reflect on")
 def on(app: App) -> None:
-    """Apply medium and low proposals without asking, in this clone only."""
+    """Apply lasting medium and low proposals without asking, in this clone only."""
     from copilot_git.reflect.switch import set_enabled
 
     app.show(set_enabled(app.store, True), _switch_line)
@@ -85,7 +85,7 @@ def undo_command(app: App, reference: str | None, commit: bool) -> None:
 @reflect.command("digest", examples="tc reflect digest\ntc reflect digest --days 14")
 @click.option("--days", type=float, default=3, help="The period; 3 by default.")
 def digest_command(app: App, days: float) -> None:
-    """Show what was learned lately, and which patterns had to be repeated."""
+    """Show what was learned lately, what had to be repeated, and what each check stopped."""
     from copilot_git.reflect.digest import digest
 
     def render(found: "Digest") -> None:
@@ -103,6 +103,17 @@ def digest_command(app: App, days: float) -> None:
                 for each in entries
             )
             output.table(headers, rows, "Nothing.")
+            output.line()
+        if unchecked := [each.id for each in found.repeated if not each.has_check]:
+            output.line(f"Repeated with no check: {', '.join(unchecked)}. To enforce one, give its")
+            output.line("words to `tc learn` with --forbid-command or --forbid-text.\n")
+        if found.checks:
+            output.line(f"Checks, in this clone since {found.since[:10]}", bold=True)
+            stops = (
+                (each.id, f"{'warned' if each.warn else 'stopped'} {each.stops}", each.text)
+                for each in found.checks
+            )
+            output.table(("ID", "Times", "Pattern"), stops, "")
             output.line()
         output.line(f"Waiting for review: {found.pending}")
 

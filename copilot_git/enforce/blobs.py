@@ -3,16 +3,23 @@
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
+from itertools import islice
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from copilot_git.enforce.checks import Check, checks_at
 from copilot_git.enforce.settings import base_guard
 from copilot_git.errors import Invalid, NotFound
 from copilot_git.git import changes
 from copilot_git.git.changes import FileChange, blob_sizes
-from copilot_git.git.repository import find_commit
+from copilot_git.git.repository import empty_tree, find_commit
 from copilot_git.git.run import git, read_objects
 from copilot_git.guard import Finding, Guard, Report
+from copilot_git.guard.file_text import text_to_scan
 from copilot_git.guard.inspection import Inspection
+
+if TYPE_CHECKING:
+    from copilot_git.enforce.violations import Revised
 
 _BATCH_BYTES = 32 * 2**20
 
@@ -76,6 +83,48 @@ def _inspect(folder: Path, guard: Guard, versions: list[_Version]) -> dict[_Vers
     return inspected
 
 
+def scan_added_lines(
+    folder: Path,
+    guard: Guard,
+    checks: Sequence[Check],
+    listed: Sequence[FileChange],
+    prefix: str = "",
+) -> Report:
+    """Under learned checks. `prefix` is the path of a submodule in the store's repository."""
+    if not checks:
+        return Report()
+    from copilot_git.enforce.violations import violations
+
+    placed = [change._replace(path=prefix + change.path) for change in listed]
+    return violations(checks, revised_files(folder, guard, checks, {"": placed})).report(guard)
+
+
+def revised_files(
+    folder: Path, guard: Guard, checks: Sequence[Check], changes: Mapping[str, Sequence[FileChange]]
+) -> Iterator["Revised"]:
+    """The changed files that a check covers. One with a version too large to scan is left out."""
+    from copilot_git.enforce.violations import Revised
+
+    files = [
+        (commit, each.path, [each.after.blob] if each.after else [], each.before)
+        for commit, listed in changes.items()
+        for each in listed
+        if (not each.after or each.after.is_regular) and any(c.covers(each.path) for c in checks)
+    ]
+    sizes = blob_sizes(folder, [blob for _, _, new, old in files for blob in (*new, *old)])
+    small = {blob for blob, size in sizes.items() if size <= guard.max_file_bytes}
+    files = [each for each in files if small.issuperset([*each[2], *each[3]])]
+    versions = [(path, blob) for _, path, new, old in files for blob in (*new, *old)]
+    texts = (
+        text_to_scan(data or b"") or ""
+        for batch in _batches(versions, sizes)
+        for data in read_objects(folder, [blob for _, blob in batch])
+    )
+    for commit, path, new, old in files:
+        after = "".join(islice(texts, len(new)))
+        yield Revised(path, after, list(islice(texts, len(old))), commit)
+
+
 def _batches(versions: list[_Version], sizes: Mapping[str, int]) -> Iterator[list[_Version]]:
     """Groups the blobs by total size, so that a large push is never in memory at once."""
     start = total = 0
@@ -103,7 +152,13 @@ def scan_range(
     shallow = folder / git(folder, "rev-parse", "--git-path", "shallow")
     if shallow.is_file() and not set(shallow.read_text().split()).isdisjoint(commits):
         warn("this shallow clone lacks part of the range; run `git fetch --unshallow` to scan it")
-    return scan_commits(folder, guard, commits)
+    report = scan_commits(folder, guard, commits)
+    if commits and (checks := checks_at(folder, trusted)):
+        # Unlike a secret, a forbidden line does no harm in history, so only the outcome counts.
+        fork = git(folder, "merge-base", base, tip, ok=(0, 1)) if base else ""
+        listed = changes.between(folder, fork or base or empty_tree(folder), tip)
+        report = report.joined(scan_added_lines(folder, guard, checks, listed))
+    return report
 
 
 def scan_commits(folder: Path, guard: Guard, commits: Sequence[str]) -> Report:

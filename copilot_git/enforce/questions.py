@@ -20,6 +20,9 @@ from copilot_git.guard.shell.command import Command, resolve
 from copilot_git.guard.shell.reach import WHOLE_TREE, Restoration, git_reach, in_git
 from copilot_git.guard.shell.rewrites import Rewrite, rewrites
 from copilot_git.guard.shell.rules.git import SKIPS_HOOKS
+from copilot_git.store.changes import record_in
+from copilot_git.store.ids import key_of
+from copilot_git.store.kinds import PATTERN
 from copilot_git.terminal import printable
 
 _OUR_PROGRAMS = ("tc", "copilot-git", "copilot_git")
@@ -141,7 +144,7 @@ class _Trial:
                 self._put(file, _read(source) if source and is_known else None)
 
     def _own_effects(self, command: Command) -> Iterator[str]:
-        words = command.operands(("--reason", "--host", "--path", "--project"))
+        words = command.operands(("--reason", "--host", "--path", "--project", "--from"))
         if command.name == "git":
             yield from self._git(*in_git(command))
         elif command.name in _INSTALLERS and "uninstall" in words:
@@ -159,6 +162,14 @@ class _Trial:
             patterns = (each for each in self._files if each.suffix == ".md")
             for file in self._unlearned(folder, reference) if is_known else patterns:
                 self._put(file, None)
+        elif words[:1] in (["restore"], ["edit"]) and words[1:] and self._repository:
+            # What `--lost` or an editor leaves is not known, nor is a record that has moved since.
+            root, revision = self._repository.root, "".join(command.values("--from")[-1:])
+            files = [each for each in self._files if _may_name(words[1], each)]
+            names = [f"{revision}:{each.relative_to(root).as_posix()}" for each in files]
+            versions = read_objects(root, names) if revision else [None] * len(files)
+            for file, data in zip(files, versions, strict=True):
+                self._put(file, None if data is None else _decoded(data))
 
     def _git(self, folder: str, command: Command) -> Iterator[str]:
         if not (repository := self._repository):
@@ -194,6 +205,16 @@ class _Trial:
     def _put(self, file: Path, text: str | None) -> None:
         self._texts[file] = text
         self._changed_by.setdefault(file, []).append(self._command)
+
+
+def _may_name(reference: str, file: Path) -> bool:
+    """Whether the file is a pattern that an id, its start or a path may stand for."""
+    if file.parent.name != PATTERN.folder:
+        return False
+    if "$" in reference or reference.replace("\\", "/").endswith(file.name):
+        return True
+    record = record_in(f"{PATTERN.path}/{file.name}", (_read(file) or "").encode(errors="replace"))
+    return record is not None and record.key.startswith(key_of(PATTERN, reference))
 
 
 def _read(file: Path) -> str | None:

@@ -12,7 +12,7 @@ from typing import Any
 from copilot_git.errors import Invalid
 from copilot_git.git.repository import Repository
 from copilot_git.guard.settings import ACTIONS, Settings, read_settings
-from copilot_git.store.kinds import PATTERN
+from copilot_git.store.kinds import FORBIDS, PATTERN
 from copilot_git.store.settings import CONFIG_PATH, parse_team_settings
 
 # What the change from one text to another does. The second is None if it is gone or unknown.
@@ -27,7 +27,6 @@ _OUR_LINES = (
     r"(?ms)^# >>> copilot-git\b.*?^# <<< copilot-git"
     r"|^[^#\n]*(?:copilot-git hook |id: *copilot-git)[^\n]*"
 )
-_FORBIDS = ("forbid_command", "forbid_text")
 _NARROWS = ("warn", "applies_to")
 
 
@@ -106,12 +105,12 @@ def _guard_settings(text: str) -> Settings:
 
 def _learned_check(before: str, after: str | None) -> Iterator[str]:
     old, new = _check_keys(before), _check_keys(after or "")
-    if old.keys().isdisjoint(_FORBIDS):
+    if old.keys().isdisjoint(FORBIDS):
         return
-    if new.keys().isdisjoint(_FORBIDS):
+    if new.keys().isdisjoint(FORBIDS):
         yield "drops a learned check"
         return
-    for key in (*_FORBIDS, *_NARROWS):
+    for key in (*FORBIDS, *_NARROWS):
         if old.get(key) != new.get(key) and (key in old or key in _NARROWS):
             yield f"changes {key} of a learned check"
 
@@ -125,7 +124,7 @@ def _check_keys(text: str) -> dict[str, object]:
         written = {fold(key): each.value for key, each in header.load(split_text(text)).items()}
     except Invalid:
         return {}
-    return {key: value for key in (*_FORBIDS, *_NARROWS) if (value := written.get(fold(key)))}
+    return {key: value for key in (*FORBIDS, *_NARROWS) if (value := written.get(fold(key)))}
 
 
 def _agent_hooks(before: str, after: str | None) -> Iterator[str]:

@@ -5,7 +5,8 @@ import re
 from collections.abc import Sequence
 from contextlib import closing
 
-from copilot_git.enforce.blobs import scan_changes
+from copilot_git.enforce.blobs import scan_added_lines, scan_changes
+from copilot_git.enforce.checks import local_checks
 from copilot_git.enforce.settings import local_guard
 from copilot_git.git import changes
 from copilot_git.git.changes import FileChange
@@ -17,7 +18,7 @@ from copilot_git.guard.file_text import text_to_scan
 from copilot_git.store import places
 from copilot_git.store.kinds import STORE_FOLDER, is_page
 from copilot_git.store.record import Problem
-from copilot_git.store.settings import CONFIG_PATH, BadSettings, team_settings
+from copilot_git.store.settings import CONFIG_PATH, BadSettings, store_holder, team_settings
 from copilot_git.store.sources import Revision
 from copilot_git.store.visibility import OLD_DATABASE, is_old_database
 
@@ -32,7 +33,10 @@ def staged_changes(repository: Repository) -> list[FileChange]:
 
 
 def scan_staged(repository: Repository, guard: Guard, staged: Sequence[FileChange]) -> Report:
-    return scan_changes(repository.root, guard, {"": staged})
+    root, holder = repository.root, store_holder(repository)
+    prefix = "" if holder.root == root else f"{root.relative_to(holder.root).as_posix()}/"
+    learned = scan_added_lines(root, guard, local_checks(holder), staged, prefix)
+    return scan_changes(root, guard, {"": staged}).joined(learned)
 
 
 def scan_index(repository: Repository) -> Report:

@@ -8,7 +8,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from copilot_git.enforce.actions import Edit, ToolCall
+from copilot_git.enforce.checks import local_checks, unquoted
 from copilot_git.enforce.paths import path_from
+from copilot_git.git import repository as repositories
 from copilot_git.guard import Finding, Guard, Report, Skipped
 from copilot_git.guard.file_names import ENV_FILE, classify
 from copilot_git.guard.file_text import text_to_scan
@@ -16,6 +18,7 @@ from copilot_git.guard.findings import SENSITIVE_FILE, question
 from copilot_git.guard.scanner import ALLOW_COMMENTS
 from copilot_git.guard.shell import Read, Site
 from copilot_git.guard.shell.triggers import local_scripts, may_destroy, with_local_scripts
+from copilot_git.store.settings import store_holder
 
 if TYPE_CHECKING:
     from copilot_git.enforce.questions import Unlearned
@@ -28,6 +31,7 @@ _NEAR_THE_GUARD = (
     *(("settings.", ".json"), ("hooks", "copilot-git.json"), ("copilot-git-hook",)),
     *(("hooks", "pre-"), ("hooks", "commit-msg"), (".husky",), ("lefthook.",), (".lefthook",)),
     *((".pre-commit-config",), ("guard", "allow"), ("reflect", "undo"), ("uninstall",)),
+    *(("restore", "--from"), ("restore", "--lost"), ("tc edit",), ("copilot-git edit",)),
 )
 
 
@@ -159,7 +163,30 @@ def scan_tool_call(
         findings += found
         skipped += report.skipped
     unique = {(each.rule, each.fingerprint): each for each in findings}
-    return Report(list(unique.values()), skipped)
+    return Report(list(unique.values()), skipped).joined(_learned(guard, root, cwd, call, read))
+
+
+def _learned(
+    guard: Guard, root: Path | None, cwd: Path, call: ToolCall, read: Read | None
+) -> Report:
+    """What the checks of learned patterns find. They hold for the project's own files."""
+    repository = repositories.find(root) if root and (call.command or call.edits) else None
+    holder = repository and store_holder(repository)
+    if not holder or not (checks := local_checks(holder)):
+        return Report()
+    script = unquoted(with_local_scripts(call.command, read)) if call.command else ""
+    on_script = script and any(each.on_commands and each.may_match(script) for each in checks)
+    if not (on_script or call.edits):
+        return Report()
+    from copilot_git.enforce.violations import Revised, violations
+
+    files = []
+    for edit in call.edits:
+        if (file := (cwd / edit.path).resolve()).is_relative_to(holder.root):
+            before, after = _texts(guard, file, edit)
+            files.append(Revised(path_from(holder.root, file), after, [before]))
+    found = violations(checks, files, script=call.command if on_script else "", read=read)
+    return found.report(guard, asks=True)
 
 
 def _is_new_env_file(file: Path) -> bool:

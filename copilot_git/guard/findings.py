@@ -13,6 +13,8 @@ DESTRUCTIVE_COMMAND = "destructive-command"
 BUILT_IN_RULES = (SECRET_DETECTION, CREDENTIAL_URL, SENSITIVE_FILE, DESTRUCTIVE_COMMAND)
 # No setting or allowance changes this one, and its action is `ask`.
 SELF_PROTECTION = "self-protection"
+# With a pattern's id after it, the rule of that pattern's check.
+LEARNED = "learned:"
 
 FINGERPRINT_LENGTH = 12
 _GUESSABLE_LENGTH = 24
@@ -48,6 +50,10 @@ class Report(NamedTuple):
         """`block`, `ask`, `warn` or `allow`: the strictest action among the findings."""
         actions = {finding.action for finding in self.findings}
         return next((each for each in ("block", "ask", "warn") if each in actions), "allow")
+
+    def joined(self, other: "Report") -> "Report":
+        skipped = dict.fromkeys([*self.skipped, *other.skipped])
+        return Report([*self.findings, *other.findings], list(skipped))
 
 
 class Secret(NamedTuple):

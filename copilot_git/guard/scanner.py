@@ -74,6 +74,10 @@ class Guard:
         reason = reason or f"larger than {self.max_file_bytes / 2**20:g} MB (guard.max_file_mb)"
         return Inspection([], self.scan_path(path), [Skipped(path, reason)])
 
+    def allows(self, rule: str, path: str, name: str) -> bool:
+        """Whether the rule is off, or allowed at this path or for the fingerprint `name`."""
+        return bool(self._allowed(rule, path) & {"", name})
+
     def protects(self, branch: str) -> bool:
         from fnmatch import fnmatchcase
 
@@ -139,11 +143,11 @@ class Guard:
             for danger in self._dangers(script, path)
             if danger.catastrophic
         ]
-        allowed_lines = _allowed_lines(text) if dangers else set()
+        excused = allowed_lines(text) if dangers else set()
         return [
             finding
             for danger, line in dangers
-            if line not in allowed_lines
+            if line not in excused
             for finding in self._danger_finding(danger, path, line)
         ]
 
@@ -176,13 +180,13 @@ class Guard:
         if not secrets:
             return
         allowed = {rule: self._allowed(rule, path) for rule in {found.rule for found in secrets}}
-        allowed_lines = _allowed_lines(text)
+        excused = allowed_lines(text)
         line, position = 1, 0
         for secret in secrets:
             line += text.count("\n", position, secret.start)
             position = secret.start
             names = allowed[secret.rule]
-            if "" in names or line in allowed_lines:
+            if "" in names or line in excused:
                 continue
             if not names or secret_fingerprint(text[secret.start : secret.end]) not in names:
                 yield secret, line
@@ -208,13 +212,13 @@ class Guard:
     ) -> list[Finding]:
         """One finding, or none if it is off or allowed. `subject` gives it its fingerprint."""
         name = fingerprint(rule, subject)
-        if self._allowed(rule, path) & {"", name}:
+        if self.allows(rule, path, name):
             return []
         return [Finding(rule, self._settings.actions[rule], path, line, message, name)]
 
     def _allowed(self, rule: str, path: str) -> set[str]:
         """The fingerprints allowed for a rule at a path; "" stands for all of them."""
-        if self._settings.actions[rule] == "off":
+        if self._settings.actions.get(rule) == "off":
             return {""}
         entries = self._settings.allowances
         return {entry.fingerprint for entry in entries if entry.covers(rule, _posix(path))}
@@ -227,7 +231,7 @@ class Guard:
         ]
 
 
-def _allowed_lines(text: str) -> set[int]:
+def allowed_lines(text: str) -> set[int]:
     """Lines with an allowing comment. One that stands alone covers the next line too."""
     lines: set[int] = set()
     for comment in ALLOW_COMMENTS:

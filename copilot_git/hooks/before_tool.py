@@ -67,6 +67,10 @@ def _unlearned(folder: Path, reference: str | None) -> list[Path]:
 
 def _guarded(event: Event, call: ToolCall) -> Answer:
     report, saved, notice = judge(event.cwd.absolute(), call, saves=True)
+    if report.findings and (repository := repositories.find(event.cwd)):
+        from copilot_git.enforce.stops import note_stops
+
+        note_stops(repository, report.findings)
     if blocking := [finding for finding in report.findings if finding.action == "block"]:
         places = [(secrets.place_of(finding, "the command"), finding) for finding in blocking]
         refusal = secrets.refusal(places, "copilot-git stopped this tool call", _REMEDY)

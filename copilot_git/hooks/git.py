@@ -49,6 +49,10 @@ def _pre_commit(arguments: Sequence[str]) -> None:
     repository, clone = repositories.require(Path()), _Clone(arguments)
     changes = staged.staged_changes(repository)
     report = staged.scan_staged(repository, clone.guard, changes)
+    if report.findings:
+        from copilot_git.enforce.stops import note_stops
+
+        note_stops(repository, report.findings)
     remedy = "Remove it and stage the file again, or unstage the file; then commit."
     clone.enforce(report, _NOT_COMMITTED, remedy)
     if not clone.blocks:

@@ -13,14 +13,14 @@ def skill_context(place: Place, name: str) -> str:
 
 def learned_context(place: Place, *targets: str) -> str:
     """Nothing if these targets have learned nothing, or the store is busy."""
-    if not place.has_patterns:
+    if not (place.has_patterns or place.has_pending_rules):
         return ""
     from copilot_git.brief.budget import fit
-    from copilot_git.brief.memory_sections import how_to_use, patterns
+    from copilot_git.brief.memory_sections import how_to_use, own_rules, patterns
 
     try:
         with place.open_store() as store:
-            section = patterns(store, targets)
-            return fit([section], [], _TOKENS, how_to_use(store, section)).text
+            learned, own = patterns(store, targets), own_rules(store, targets)
+            return fit([learned, own], [], _TOKENS, how_to_use(store, learned, own)).text
     except Busy:
         return ""

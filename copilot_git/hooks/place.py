@@ -1,12 +1,14 @@
 """The store that an event happened in. It is opened only when there is work for it."""
 
+import contextlib
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from copilot_git.git import repository as repositories
 from copilot_git.git.repository import Repository
+from copilot_git.markdown.encoding import Unreadable
 from copilot_git.store import places
 from copilot_git.store.kinds import MEMORY, PATTERN
 from copilot_git.store.settings import CONFIG_PATH, store_holder, team_settings
@@ -30,11 +32,37 @@ class Place:
         return (self.repository.root / PATTERN.path).is_dir()
 
     @property
+    def has_pending_rules(self) -> bool:
+        from copilot_git.patterns.pending import pending_rules
+        from copilot_git.store.local import LocalState
+
+        return bool(pending_rules(LocalState(places.state_folder(self.repository))))
+
+    @property
     def has_notes(self) -> bool:
         """Whether any scope may hold a memory or a pattern."""
+        return self.has_patterns or self._has_memories
+
+    @property
+    def _has_memories(self) -> bool:
         scopes = (places.TEAM, places.PRIVATE, places.GLOBAL)
         folders = (places.records_root(self.repository, each) / MEMORY.path for each in scopes)
-        return self.has_patterns or any(each.is_dir() for each in folders)
+        return any(each.is_dir() for each in folders)
+
+    def may_know_of(self, paths: Sequence[str]) -> bool:
+        """Patterns are few and short, so reading them is quicker than opening the store."""
+        if self._has_memories or self.has_pending_rules:
+            return True
+        from copilot_git.guard.file_text import text_to_scan
+
+        tree = WorkTree(self.repository.root)
+        signs = ["applies", *(path.rpartition("/")[2].lower() for path in paths)]
+        for pattern in tree.signatures(PATTERN.path):
+            with contextlib.suppress(Unreadable):
+                text = (text_to_scan(tree.read(pattern) or b"") or "").lower()
+                if any(sign in text for sign in signs):
+                    return True
+        return False
 
     def open_store(self, warn: Callable[[str], None] = lambda _: None) -> "Store":
         """One that raises Busy rather than wait for a long write or a rebuild."""

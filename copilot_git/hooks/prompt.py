@@ -21,6 +21,10 @@ _COMMAND = re.compile(r"\s*/([\w:.-]+)(?!\S)")
 _MOST_SKILLS, _SKILL_TOKENS = 3, 600
 _ROUTED_CHARACTERS = 20_000
 _PATH = re.compile(r"(?<![\w./-])[\w./-]{1,200}(?:/[\w.-]{1,80}|\.[A-Za-z]\w{0,9})(?![\w/-])")
+_REMINDER = (
+    "copilot-git: if the user just stated a convention for later, unrelated work, run "
+    '`tc learn "RULE"`, worded to stand alone. A remark about the present task is not one.'
+)
 _SKILLS_BUSY = (
     "copilot-git did not match skills to this prompt, as their index needs building. "
     "Run `tc skill evaluate --text TEXT` once to build it."
@@ -39,10 +43,11 @@ def answer(event: Event) -> Answer | None:
         request = event._replace(text=event.text[command.end() :])
         advice = [skill_context(place, command[1]), _attempt(on_prompt, place, request)]
         return Answer(context="\n".join(filter(None, advice)))
-    notice = _attempt(_capture, place, event)
+    taught = _capture(place, event)
     steps = (_routing, on_prompt, _skills) if event.is_heard else ()
     advice = [_attempt(step, place, event) for step in steps]
-    return Answer(context="\n".join(filter(None, advice)), notice=notice)
+    advice += [taught.context] if event.is_heard else []
+    return Answer(context="\n".join(filter(None, advice)), notice=taught.notice)
 
 
 def _attempt(step: Callable[[Place, Event], str], place: Place, event: Event) -> str:
@@ -54,19 +59,25 @@ def _attempt(step: Callable[[Place, Event], str], place: Place, event: Event) ->
         return ""
 
 
-def _capture(place: Place, event: Event) -> str:
-    """Tells the person and not the model, since only the person may approve it."""
+def _capture(place: Place, event: Event) -> Answer:
+    """Keeps the words, and asks the model to judge them. The person hears only of a real rule."""
     signal = read_signal(event.text)
     if signal is None or signal.kind == APPROVAL:
-        return ""
+        return Answer()
     from copilot_git.reflect.corrections.capture import detect_correction
     from copilot_git.reflect.corrections.correction import PENDING
 
-    with place.open_store() as store:
-        found = detect_correction(event.text, store=store, keep=True, session=event.session or None)
-    if any(each.status == PENDING for each in found.corrections):
-        return f"copilot-git noted that as a {found.kind}; /reflect reviews it for the team."
-    return ""
+    try:
+        with place.open_store() as store:
+            session = event.session or None
+            found = detect_correction(event.text, store=store, keep=True, session=session)
+    except (CopilotError, OSError) as error:
+        say(str(error))
+        return Answer()
+    if not any(each.status == PENDING for each in found.corrections):
+        return Answer()
+    notice = f"copilot-git noted that as a {found.kind}; /reflect reviews it for the team."
+    return Answer(context=_REMINDER, notice=notice if found.lasting else "")
 
 
 def _routing(_: Place, event: Event) -> str:

@@ -36,18 +36,20 @@ def on_failure(place: Place, event: Event) -> str:
 def on_files(event: Event, call: ToolCall) -> str:
     files = [(Path(os.path.realpath(file)), part) for file, part in _files_of(call, event.cwd)]
     place = find_place(event.cwd) if files else None
-    if not (place and place.has_notes and place.settings.recalls("on_file")):
+    if not (place and place.settings.recalls("on_file")):
+        return ""
+    root = place.repository.root
+    inside = [(f.relative_to(root).as_posix(), part) for f, part in files if f.is_relative_to(root)]
+    if not (inside and place.may_know_of([path for path, _ in inside])):
         return ""
     from copilot_git.memory.citations import Lines
 
-    root, paths = place.repository.root, dict[str, list[Lines | str]]()
-    for file, part in files:
-        if file.is_relative_to(root):
-            focus = paths.setdefault(file.relative_to(root).as_posix(), [])
-            focus += [part if isinstance(part, str) else Lines(*part)] if part else []
+    paths = dict[str, list[Lines | str]]()
+    for path, part in inside:
+        focus = paths.setdefault(path, [])
+        focus += [part if isinstance(part, str) else Lines(*part)] if part else []
     paths = dict(list(paths.items())[:_MOST_FILES])
-    heading = f"About {', '.join(list(paths)[:3])}:"
-    return _told(place, event, heading, paths=paths) if paths else ""
+    return _told(place, event, f"About {', '.join(list(paths)[:3])}:", paths=paths)
 
 
 def _files_of(call: ToolCall, cwd: Path) -> Iterator[tuple[Path, tuple[int, int] | str | None]]:

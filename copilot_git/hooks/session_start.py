@@ -5,11 +5,10 @@ from copilot_git.hooks.learned import learned_context
 from copilot_git.hooks.place import find_place
 from copilot_git.hosts.events import Answer, Event
 from copilot_git.initiatives.sessions import note_start
+from copilot_git.patterns.pending import pending_rules
 from copilot_git.phrasing import counted
 from copilot_git.recall.told import Told
 from copilot_git.recall.update import prepare, start_update
-from copilot_git.reflect.corrections.correction import PENDING
-from copilot_git.reflect.corrections.queue import correction_stats
 from copilot_git.store.patience import Busy
 
 _BUSY = (
@@ -41,7 +40,7 @@ def answer(event: Event) -> Answer | None:
             told.add_ids(store, brief.told)
             if recalls_later:
                 prepare(store)
-            waiting = correction_stats(store)[PENDING] if event.trigger != "compact" else 0
+            waiting = len(pending_rules(store.local)) if event.trigger != "compact" else 0
     except Busy:
         start_update(place.repository)
         parts = [learned_context(place, "project"), _BUSY]

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from copilot_git.store.kinds import PATTERN
+from copilot_git.store.kinds import FORBIDS, PATTERN
 from copilot_git.store.record import Record
 from copilot_git.store.store import Store
 from copilot_git.terminal import printable
@@ -52,6 +52,10 @@ def pattern_of(record: Record) -> LearnedPattern:
     return LearnedPattern(text, confidence, tuple(record["grounds"]))
 
 
+def has_check(record: Record) -> bool:
+    return any(record[key] for key in FORBIDS)
+
+
 def evidence_of(store: Store, record: Record) -> list[Evidence]:
     """Each time that it was taught again. These are events, so that branches merge."""
     return [
@@ -90,7 +94,9 @@ def learned_patterns(store: Store, target: str) -> list[LearnedPattern]:
 
 
 def patterns_from(records: Mapping[Record, Sequence[Evidence]]) -> list[LearnedPattern]:
-    return [with_evidence(pattern_of(record), seen) for record, seen in _distinct(records).items()]
+    """Without those for certain files, which are recalled on those files."""
+    general = {record: seen for record, seen in records.items() if not record["applies_to"]}
+    return [with_evidence(pattern_of(record), seen) for record, seen in _distinct(general).items()]
 
 
 def evidence_by_rule(store: Store, records: Iterable[Record]) -> dict[Record, list[Evidence]]:
@@ -99,8 +105,11 @@ def evidence_by_rule(store: Store, records: Iterable[Record]) -> dict[Record, li
 
 
 def ranked(store: Store, records: Iterable[Record]) -> list[Record]:
-    """The project's own first, then the most confident, the most repeated and the newest."""
-    evidence = evidence_by_rule(store, records)
+    """The project's own first, then the most confident, the most repeated and the newest.
+
+    This is for a brief, so those for certain files are left out.
+    """
+    evidence = evidence_by_rule(store, (each for each in records if not each["applies_to"]))
 
     def rank(record: Record) -> tuple[bool, float, int]:
         confidence = with_evidence(pattern_of(record), evidence[record]).confidence
@@ -111,10 +120,10 @@ def ranked(store: Store, records: Iterable[Record]) -> list[Record]:
 
 def _distinct(records: Mapping[Record, Sequence[Evidence]]) -> dict[Record, list[Evidence]]:
     """When two branches both taught a target one rule, the later record is evidence."""
-    rules: dict[tuple[str, str], tuple[Record, list[Evidence]]] = {}
+    rules: dict[tuple[str, ...], tuple[Record, list[Evidence]]] = {}
     for record, evidence in records.items():
         pattern = pattern_of(record)
-        key = _target_key(record["target"]), rule_key(pattern.line)
+        key = _target_key(record["target"]), rule_key(pattern.line), *sorted(record["applies_to"])
         first, gathered = rules.setdefault(key, (record, []))
         if first is not record:
             ground, conversation = "".join(pattern.grounds[:1]), record["conversation"] or record.id

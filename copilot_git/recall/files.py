@@ -17,8 +17,10 @@ from copilot_git.memory.citations import (
     parse_lines_entry,
     place,
 )
+from copilot_git.patterns.pending import pending_rules
 from copilot_git.recall.candidates import KINDS, Chosen, record_at, stamp, withheld
 from copilot_git.store.derived import derived
+from copilot_git.store.places import TEAM
 from copilot_git.store.record import Record
 from copilot_git.store.store import Store
 
@@ -53,8 +55,20 @@ def on_files(stores: Sequence[Store], paths: Mapping[str, Focus]) -> list[Chosen
         for (store, source), (rank, reason) in best.items()
         if (record := record_at(store, source))
     ]
+    found += _pending(stores, paths)
     found.sort(key=lambda each: each[1].record.created or "~", reverse=True)
     return [chosen for _, chosen in sorted(found, key=lambda each: each[0])]
+
+
+def _pending(stores: Sequence[Store], paths: Sequence[str]) -> Iterator[tuple[_Rank, Chosen]]:
+    """This clone's rules for these files that wait for review."""
+    for store in (each for each in stores if each.scope == TEAM):
+        for rule, scope in pending_rules(store.local).items():
+            for glob, expressions in scope.items():
+                if any(re.search(each, path) for each in expressions for path in paths):
+                    depth, length = globs.specificity(glob)
+                    yield (_BY_GLOB, -depth, -length), Chosen(store, rule, f"applies to {glob}")
+                    break
 
 
 def update_table(store: Store) -> bytes:

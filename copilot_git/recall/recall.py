@@ -6,9 +6,11 @@ from typing import TYPE_CHECKING, NamedTuple
 from copilot_git.errors import Invalid
 from copilot_git.memory.citations import Lines
 from copilot_git.memory.scopes import scopes
+from copilot_git.patterns.pending import NOT_ACCEPTED, is_pending
 from copilot_git.recall.candidates import KINDS, Chosen
 from copilot_git.recall.files import Focus, on_files
 from copilot_git.store.kinds import PATTERN
+from copilot_git.store.places import PRIVATE
 from copilot_git.store.store import Store
 
 if TYPE_CHECKING:
@@ -73,7 +75,7 @@ def recall_new(
     found: dict[tuple[Store, str], Chosen] = {}
     for each in on_files(stores, paths) if paths else ():
         if len(found) < _MOST_ON_FILES and is_new(each):
-            found[each.store, each.record.path] = each
+            found[each.store, each.record.path or each.record.id] = each
     for each in _on_text(stores, text, failure=failure) if text.strip() else ():
         if is_new(each):
             found.setdefault((each.store, each.record.path), each)
@@ -115,6 +117,8 @@ def _recalled(chosen: Chosen, marks: "Marks") -> Recalled:
     content, stale = record.whole_text, ""
     if record.kind is PATTERN and record["target"] != "project":
         content = f"({record['target']}) {content}"
+    if is_pending(record):
+        content = f"({NOT_ACCEPTED}) {content}"
     if record.fields.get("cites"):
         from copilot_git.memory.staleness import Staleness
 
@@ -124,9 +128,9 @@ def _recalled(chosen: Chosen, marks: "Marks") -> Recalled:
         type=record.fields.get("type") or record.kind.name,
         content=content,
         reason=reason,
-        scope=store.scope,
+        scope=PRIVATE if is_pending(record) else store.scope,
         stale=bool(stale),
-        path=store.location(record.path),
+        path="" if is_pending(record) else store.location(record.path),
         stale_reason=stale,
         review=marks.review(store, record),
         contradicts=tuple(marks.contradicts(store, record)),

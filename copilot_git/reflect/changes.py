@@ -4,7 +4,9 @@ from dataclasses import dataclass, field, replace
 from difflib import unified_diff
 from functools import cached_property
 
+from copilot_git import globs
 from copilot_git.errors import Invalid, NotFound
+from copilot_git.git import index
 from copilot_git.patterns.comparison import contradicts, repeats
 from copilot_git.patterns.pattern import (
     HIGH,
@@ -14,6 +16,7 @@ from copilot_git.patterns.pattern import (
     Evidence,
     LearnedPattern,
     evidence_of,
+    has_check,
     pattern_of,
     pattern_records,
     patterns_from,
@@ -69,6 +72,10 @@ class Change(CamelCase):
     contradicts: tuple[Rival, ...] = ()
     note: str | None = None
     applies_to: tuple[str, ...] = field(default=(), metadata=IF_SET)
+    forbid_command: str | None = None
+    forbid_text: str | None = None
+    warn: bool = field(default=False, metadata=IF_SET)
+    lasting: bool = False
 
 
 class Planner:
@@ -92,6 +99,9 @@ class Planner:
         if is_frozen(self._store, target):
             note = f"{target.key} is frozen; route it elsewhere, or see reflect.frozen"
             return replace(change, action=FROZEN, note=note)
+        if not target.takes_patterns and (correction.forbids or correction.applies_to):
+            note = "a memory would lose its check or its files; route it with --target project"
+            return replace(change, action=UNCLEAR, note=note)
         if not target.takes_patterns:
             return replace(change, diff=diff(target.path, "", correction.rule))
         return self._pattern_change(correction, change, target, on_conflict)
@@ -116,6 +126,10 @@ class Planner:
             *(correction.id, correction.kind, correction.rule, target.key, target.path),
             *(LEVELS[confidence], confidence, ground, correction.status, CREATE),
             applies_to=tuple(correction.applies_to),
+            forbid_command=correction.forbid_command,
+            forbid_text=correction.forbid_text,
+            warn=correction.warn,
+            lasting=correction.lasting,
         )
 
     def _like(self, correction: Correction) -> list[Correction]:
@@ -134,19 +148,29 @@ class Planner:
         met = in_force if target.kind != PROJECT else list(store.records.select(PATTERN))
         rivals = [each for each in met if contradicts(correction.rule, pattern_of(each).text)]
         rivals = [] if on_conflict == KEEP_BOTH else rivals
+        rivals = [each for each in rivals if self._meet(correction.applies_to, each["applies_to"])]
         before = {each: evidence_of(store, each) for each in own}
         kept = patterns_from({each: before[each] for each in own if each not in rivals})
         added = LearnedPattern(correction.rule, change.confidence, (change.ground,))
         change = self._previewed(change, target, patterns_from(before), [*kept, added])
+        if correction.applies_to:
+            added_alone = diff(target.path, "", correction.rule)
+            change = replace(change, diff=added_alone, version_before=None, version_after=None)
         if not rivals:
             return change
         named = tuple(Rival(each.id, each["target"], pattern_of(each).text) for each in rivals)
-        if on_conflict == REPLACE:
+        # `reflect undo` is the one way to drop a check, since the guard puts that to the user.
+        checked = [each.id for each in rivals if has_check(each)]
+        if on_conflict == REPLACE and not checked:
             return replace(change, contradicts=named)
-        note = (
-            f"it contradicts {', '.join(f'{each.id} ({each.text})' for each in named)}; "
-            f"reject it, or accept it with --on-conflict {REPLACE} or {KEEP_BOTH}"
-        )
+        remedy = f"accept it with --on-conflict {REPLACE} or {KEEP_BOTH}"
+        if checked:
+            remedy = (
+                f"accept it with --on-conflict {KEEP_BOTH}. A rule with a check is never "
+                f"replaced: first drop it with `tc reflect undo {checked[0]}`"
+            )
+        listed = ", ".join(f"{each.id} ({each.text})" for each in named)
+        note = f"it contradicts {listed}; reject it, or {remedy}"
         return replace(change, action=CONFLICT, contradicts=named, note=note)
 
     def _repeated(self, correction: Correction, records: list[Record]) -> Record | None:
@@ -154,9 +178,17 @@ class Planner:
         unedited = correction.rule == correction.heard
         became = {each.record_id for each in self._like(correction)} if unedited else set()
         for record in records:
-            if record.id in became or repeats(correction.rule, pattern_of(record).text):
+            says_it = record.id in became or repeats(correction.rule, pattern_of(record).text)
+            if says_it and _can_hold(record, correction):
                 return record
         return None
+
+    def _meet(self, ours: list[str], theirs: list[str]) -> bool:
+        """Whether two rules hold for one file: tabs in Go and spaces in Python do not clash."""
+        if not ours or not theirs or set(ours) & set(theirs):
+            return True
+        files = index.tracked_and_untracked(self._store.repository.root)
+        return any(globs.matches(ours, each) and globs.matches(theirs, each) for each in files)
 
     def _evidence_change(
         self, correction: Correction, change: Change, same: Record, target: Target | None
@@ -166,7 +198,8 @@ class Planner:
         before = {each: evidence_of(store, each) for each in pattern_records(store, target.key)}
         record = next(each for each in before if each.path == same.path)
         heard_in = {same["conversation"], *(each.conversation for each in before[record])}
-        if correction.conversation in heard_in:
+        change = replace(change, applies_to=tuple(same["applies_to"]))
+        if correction.conversation in heard_in and not added_check(same, correction):
             return replace(change, action=KNOWN)
         added = Evidence(change.ground, change.confidence, correction.conversation, None)
         after = before | {record: [*before[record], added]}
@@ -180,6 +213,23 @@ class Planner:
         after, will_be = rendered(self._store, target, new)
         shown = diff(target.key, before, after)
         return replace(change, diff=shown, version_before=was, version_after=will_be)
+
+
+def _can_hold(record: Record, correction: Correction) -> bool:
+    """Whether the pattern can stand for a repeat, with no file and no check of either lost."""
+    ours, theirs = set(correction.applies_to), set(record["applies_to"])
+    if not correction.forbids:
+        return not theirs or ours <= theirs
+    if ours and ours != theirs:
+        return False
+    agree = all(record[key] in (None, regex) for key, regex in correction.forbids.items())
+    return agree and not (has_check(record) and correction.warn and not record["warn"])
+
+
+def added_check(record: Record, correction: Correction) -> dict[str, object]:
+    """The values that a repeat gives to its pattern: a new check, or a warning that now blocks."""
+    values = {**correction.forbids, "warn": correction.warn or None} if correction.forbids else {}
+    return {key: value for key, value in values.items() if value != (record[key] or None)}
 
 
 def diff(name: str, before: str, after: str) -> str:

@@ -1,10 +1,17 @@
-"""What was learned over a period, and which patterns had to be repeated."""
+"""What was learned over a period, which patterns had to be repeated, and what checks stopped."""
 
 from dataclasses import dataclass, field
 
+from copilot_git.enforce.stops import stops_since
 from copilot_git.errors import Invalid
 from copilot_git.patterns.comparison import repeats
-from copilot_git.patterns.pattern import evidence_by_rule, pattern_of, with_evidence
+from copilot_git.patterns.pattern import (
+    evidence_by_rule,
+    has_check,
+    pattern_of,
+    rule_key,
+    with_evidence,
+)
 from copilot_git.reflect.corrections.correction import APPROVED, PENDING
 from copilot_git.reflect.corrections.queue import every_correction
 from copilot_git.reflect.detection.cues import APPROVAL
@@ -29,6 +36,17 @@ class DigestEntry:
     repeats: int
     path: str
     review: str = field(metadata=IF_SET)
+    has_check: bool
+
+
+@dataclass(frozen=True)
+class CheckEntry:
+    """`stops` counts this clone's tool calls and commits that it refused, or warned of."""
+
+    id: str
+    text: str
+    warn: bool
+    stops: int
 
 
 @dataclass(frozen=True)
@@ -37,6 +55,7 @@ class Digest:
     learned: list[DigestEntry]
     repeated: list[DigestEntry]
     pending: int
+    checks: list[CheckEntry]
 
 
 def digest(store: Store, days: float = DEFAULT_DAYS) -> Digest:
@@ -47,16 +66,25 @@ def digest(store: Store, days: float = DEFAULT_DAYS) -> Digest:
     waiting = [each for each in every_correction(store) if each.status in (PENDING, APPROVED)]
     recent = [each for each in waiting if each.created_at >= since and each.kind != APPROVAL]
     learned, repeated, unreviewed = [], [], Unreviewed(store)
-    rules = evidence_by_rule(store, store.records.select(PATTERN))
+    records, stops = list(store.records.select(PATTERN)), stops_since(store.local, since)
+    checks = [
+        CheckEntry(each.id, pattern_of(each).text, bool(each["warn"]), stops[each.id])
+        for each in filter(has_check, records)
+    ]
+    checked = {rule_key(each.text) for each in checks}
+    rules = evidence_by_rule(store, records)
     for record, evidence in reversed(rules.items()):
         pattern = with_evidence(pattern_of(record), evidence)
         again = {each.conversation for each in evidence if (each.time or "") >= since}
         again |= {each.conversation for each in recent if repeats(each.rule, pattern.text)}
         again.discard(record["conversation"])
         facts = (record["target"], pattern.text, pattern.confidence, len(again), record.path)
-        entry = DigestEntry(record.id, *facts, review=unreviewed.mark(record))
+        is_checked = rule_key(pattern.text) in checked
+        entry = DigestEntry(record.id, *facts, review=unreviewed.mark(record), has_check=is_checked)
         if (record.created or "") >= since:
             learned.append(entry)
         if again:
             repeated.append(entry)
-    return Digest(since, learned, sorted(repeated, key=lambda each: -each.repeats), len(waiting))
+    repeated.sort(key=lambda each: -each.repeats)
+    checks.sort(key=lambda each: -each.stops)
+    return Digest(since, learned, repeated, len(waiting), checks)

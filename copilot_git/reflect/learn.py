@@ -19,6 +19,7 @@ from copilot_git.reflect.changes import (
     UNCLEAR,
     Change,
     Planner,
+    added_check,
 )
 from copilot_git.reflect.corrections import queue
 from copilot_git.reflect.corrections.correction import APPLIED, MEMORY_TYPES, REJECTED, Correction
@@ -105,7 +106,8 @@ def _apply(
             correction, status=APPLIED, record_id=record_id, written=written, replaced=replaced
         )
         batch.afterwards(partial(queue.save, store, done))
-        digests = {path: _digest(path, batch.read(path)) for path in written}
+        kept = [path for path in batch.changes if batch.read(path) is not None]
+        digests = {path: _digest(path, batch.read(path)) for path in kept}
         batch.afterwards(partial(store.local.collection(_AS_WRITTEN).put, done.id, digests))
         return replace(change, status=APPLIED, record_id=record_id), list(batch.changes)
 
@@ -119,10 +121,13 @@ def _write(store: Store, correction: Correction, change: Change) -> str | None:
     with store.batch() as batch:
         if change.action == CREATE:
             values = {"target": change.target, "grounds": [change.ground], **facts}
-            values["applies_to"] = change.applies_to
+            values |= {"applies_to": change.applies_to, "warn": change.warn or None}
+            values |= correction.forbids
             return batch.create(PATTERN, values, correction.rule).id
         if change.action == EVIDENCE and change.record_id:
             pattern = store.records.get(PATTERN, change.record_id)
+            if check := added_check(pattern, correction):
+                batch.update(pattern, check)
             batch.log(pattern, EVIDENCE, change.ground, metadata=json.dumps(facts))
     return change.record_id
 
@@ -175,12 +180,18 @@ def undo(store: Store, reference: str | None = None, *, commit: bool = True) -> 
 
 
 def paths_to_undo(store: Store, reference: str | None) -> list[str]:
-    """The records that `undo` would remove."""
+    """The records that `undo` would remove, or take a check from."""
     if reference and _names_pattern(store, reference):
         return [store.records.get(PATTERN, reference).path]
     applied = [each for each in queue.every_correction(store) if each.status == APPLIED]
     undone = [_applied(store, reference)] if reference else _latest(store, applied)
-    return [path for correction in undone for path in correction.written]
+    return [path for each in undone for path in (*each.written, *_amended(store, each))]
+
+
+def _amended(store: Store, correction: Correction) -> list[str]:
+    """The pattern that it gave a check to, if any."""
+    digests = store.local.collection(_AS_WRITTEN).get(correction.id) or {}
+    return [path for path in correction.replaced if path in digests and kind_of(path) is PATTERN]
 
 
 def _names_pattern(store: Store, reference: str) -> bool:
@@ -208,7 +219,7 @@ def _latest(store: Store, applied: list[Correction]) -> list[Correction]:
 
 def _refuse_if_edited(store: Store, batch: Batch, correction: Correction) -> None:
     digests = store.local.collection(_AS_WRITTEN).get(correction.id) or {}
-    for path in correction.written:
+    for path in (*correction.written, *_amended(store, correction)):
         data = batch.read(path)
         record = record_in(path, data)
         if not record or record.kind is EVENT:
@@ -241,5 +252,8 @@ def _take_back(store: Store, correction: Correction) -> None:
             if record and path not in batch.changes:
                 remove_pattern(store, record) if kind is PATTERN else batch.delete(record)
         for path, content in correction.replaced.items():
-            if store.tree.read(path) is None:
+            if path in _amended(store, correction):
+                if batch.read(path) is not None:
+                    batch.put_back(path, content.encode("latin-1"))
+            elif store.tree.read(path) is None:
                 batch.put_back(path, content.encode("latin-1"))

@@ -23,6 +23,7 @@ from copilot_git.reflect.corrections.verdicts import reworded, with_status
 from copilot_git.reflect.detection.cues import RULE
 from copilot_git.reflect.learn import check, learn
 from copilot_git.reflect.targets import Target, named_target
+from copilot_git.reflect.trial import Trial, try_check
 from copilot_git.store import times
 from copilot_git.store.store import Store
 
@@ -32,6 +33,7 @@ class ProposedRule(Change):
     """`id` is the correction's. Once it is applied, `record_id` is the pattern's."""
 
     next_step: str = ""
+    trial: Trial | None = None
     commit: str | None = None
 
 
@@ -42,6 +44,9 @@ def learn_rule(
     applies_to: Sequence[str] = (),
     agent: str | None = None,
     skill: str | None = None,
+    forbid_command: str | None = None,
+    forbid_text: str | None = None,
+    warn: bool = False,
     accept: bool = False,
     on_conflict: str | None = None,
     commit: bool = True,
@@ -52,6 +57,10 @@ def learn_rule(
     """
     if on_conflict not in (None, REPLACE, KEEP_BOTH):
         raise Invalid(f"a contradiction is settled by {REPLACE} or {KEEP_BOTH}; give one of them")
+    if "" in (forbid_command, forbid_text):
+        raise Invalid("the check is empty, so it matches everything; give a regular expression")
+    if warn and not (forbid_command or forbid_text):
+        raise Invalid("--warn softens a check; give --forbid-command or --forbid-text with it")
     target = _target(store, agent, skill)
     new = reworded(store, Correction(id=""), rule)
     if not any(map(str.isalnum, new.rule)):
@@ -67,7 +76,12 @@ def learn_rule(
         target_chosen=True,
         created_at=times.now(),
         applies_to=list(dict.fromkeys(_glob(store, each) for each in applies_to)),
+        forbid_command=forbid_command,
+        forbid_text=forbid_text,
+        warn=warn,
     )
+    trial = try_check(store, Planner(store).plan(new, on_conflict)) if new.forbids else None
+    _warn_of_reach(store, new)
     with store.local.lock():
         queue.forget_long_expired(store)
         others = queue.every_correction(store)
@@ -79,11 +93,13 @@ def learn_rule(
             return ProposedRule(**vars(refused), next_step=step)
         queue.save(store, new)
         if not accept:
-            return ProposedRule(**vars(change), next_step=_to_accept(change))
+            return ProposedRule(**vars(change), next_step=_to_accept(change), trial=trial)
         check(change)
         learned = learn(store, [new], on_conflict=on_conflict, commit=commit)
     step = f"`tc reflect undo {new.id}` takes it back."
-    return ProposedRule(**vars(learned.changes[0]), next_step=step, commit=learned.commit)
+    return ProposedRule(
+        **vars(learned.changes[0]), next_step=step, trial=trial, commit=learned.commit
+    )
 
 
 def _target(store: Store, agent: str | None, skill: str | None) -> Target:
@@ -104,6 +120,13 @@ def _glob(store: Store, given: str) -> str:
     return path if "/" in path else f"/{path}"
 
 
+def _warn_of_reach(store: Store, new: Correction) -> None:
+    if new.forbids and new.target_id:
+        store.warn(f"only {new.target_id} is told the rule, but its check holds for everyone")
+    if new.forbid_command and new.applies_to:
+        store.warn("an agent is refused the command in any folder; --for limits only the files")
+
+
 def _in_place_of_waiting(store: Store, new: Correction, others: list[Correction]) -> Correction:
     """Takes over the id of a proposal of the same rule, or of the raw words that said it."""
     waiting = [each for each in reversed(others) if each.status in (PENDING, APPROVED)]
@@ -120,14 +143,19 @@ def _in_place_of_waiting(store: Store, new: Correction, others: list[Correction]
                 f"`tc correction update {each.id} --status rejected` drops that one"
             )
     same = next((each for each in rivals if repeats(new.rule, each.rule)), None)
+    if same and same.forbids.keys() - new.forbids.keys():
+        store.warn(f"{same.id} had a check that is now left out; give it again to keep it")
     return replace(new, id=same.id, session_id=same.session_id) if same else new
 
 
 def _rejected(new: Correction, others: list[Correction]) -> Correction | None:
     """Only a worded rule counts: raw words may have been turned down for their wording."""
-    refused = (each for each in others if each.status == REJECTED and each.target_chosen)
-    terms = new.target, new.target_id, new.applies_to
-    alike = (each for each in refused if (each.target, each.target_id, each.applies_to) == terms)
+
+    def terms(each: Correction) -> tuple[object, ...]:
+        return each.target, each.target_id, each.applies_to, each.forbids, each.warn
+
+    refused = (each for each in others if each.status == REJECTED and each.lasting)
+    alike = (each for each in refused if each.target_chosen and terms(each) == terms(new))
     return next((each for each in alike if repeats(new.rule, each.rule)), None)
 
 

@@ -113,7 +113,7 @@ def propose(
 def decide(
     store: Store, reflection: Reflection, decisions: Decisions, *, commit: bool = True
 ) -> Reflection:
-    """With no decision at all, `reflect on` applies the medium and low proposals."""
+    """With no decision at all, `reflect on` applies the lasting ones of medium or low level."""
     automatic = not (decisions.accept or decisions.reject or decisions.edit) and is_enabled(store)
     decisions = _still_open(store, reflection, decisions)
     verdicts, named = _verdicts(reflection.proposals, decisions)
@@ -178,11 +178,12 @@ def _merged(old: Correction, new: Correction) -> Correction:
 
 
 def _safe_unasked(proposals: list[Proposal]) -> list[str]:
-    """Never a high one, a conflict, or one that the same conversation goes against."""
+    """Never raw words, a high one, a conflict, or one that the conversation goes against."""
     return [
         each.id
         for each in proposals
-        if each.confidence < HIGH
+        if each.lasting
+        and each.confidence < HIGH
         and each.action in (changes.CREATE, changes.EVIDENCE)
         and not any(contradicts(each.text, other.text) for other in proposals)
     ]

@@ -252,6 +252,8 @@ MEMORY = _kind(
 INBOX = _kind(
     name="inbox", noun="inbox memory", folder="inbox", prefix="MEM", own_fields=_MEMORY_FIELDS
 )
+# The keys of a pattern's check, each a regular expression.
+FORBID_COMMAND, FORBID_TEXT = FORBIDS = ("forbid_command", "forbid_text")
 PATTERN = _kind(
     name="pattern",
     noun="learned pattern",
@@ -260,6 +262,9 @@ PATTERN = _kind(
     own_fields=(
         Field("target", fields.word, default="project", always=True),
         _APPLIES_TO,
+        Field(FORBID_COMMAND, fields.text, severity="warning"),
+        Field(FORBID_TEXT, fields.text, severity="warning"),
+        Field("warn", fields.flag, severity="warning"),
         Field("confidence", fields.fraction, always=True),
         Field("grounds", fields.text_list, always=True),
         Field("conversation", fields.word),

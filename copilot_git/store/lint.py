@@ -13,6 +13,7 @@ from copilot_git.markdown.encoding import Unreadable, decode
 from copilot_git.portability import is_link, walk
 from copilot_git.progress import Progress
 from copilot_git.store import ids
+from copilot_git.store.check_faults import check_faults
 from copilot_git.store.cycles import cycles
 from copilot_git.store.doubts import invisible_text
 from copilot_git.store.kinds import (
@@ -29,7 +30,7 @@ from copilot_git.store.kinds import (
 from copilot_git.store.parser import read_record
 from copilot_git.store.record import Problem, Record
 from copilot_git.store.records import Records, links
-from copilot_git.store.settings import BadSettings, Settings
+from copilot_git.store.settings import CONFIG_PATH, BadSettings, Settings
 from copilot_git.store.sources import Source, WorkTree
 from copilot_git.store.store import Store
 from copilot_git.store.visibility import is_old_task_data
@@ -50,7 +51,10 @@ def lint_worktree(path: Path | str, progress: Progress | None = None) -> LintRep
     """Reports settings that cannot be read as a problem, where other commands would stop."""
     try:
         with Store.open(path, progress=progress) as store:
-            return lint(store.records, store.settings)
+            report = lint(store.records, store.settings)
+            if not any(problem.path == CONFIG_PATH for problem in report.problems):
+                report.warnings.extend(_unusable_checks(store.records))
+            return report
     except BadSettings as error:
         return LintReport([error.problem], [])
 
@@ -85,6 +89,12 @@ def _at(records: Records, record: Record, key: str, message: str, severity: str)
     data = records.catalog.source.read(record.path) or b""
     entry = read_record(record.kind, record.path, data).entries.get(key)
     return Problem(record.path, entry.line if entry else 1, message, severity)
+
+
+def _unusable_checks(records: Records) -> Iterator[Problem]:
+    """Timing them starts a process, so the lint of a commit leaves this out."""
+    for record, key, fault in check_faults(records):
+        yield _at(records, record, key, f"the check is not enforced: {key} {fault}", "warning")
 
 
 def _skill_pages(source: Source) -> Iterator[Problem]:

@@ -1,6 +1,6 @@
-"""Detection's precision and recall, its cost in a new process, and reading a large transcript.
+"""What is detected under each label, its cost in a new process, and reading a large transcript.
 
-python -m tests.benchmarks.detection [--mistakes] [LABELLED.jsonl ...]
+python -m tests.benchmarks.detection [LABELLED.jsonl ...]
 """
 
 import json
@@ -14,7 +14,7 @@ from pathlib import Path
 
 from copilot_git.hosts.turns import Typed
 from copilot_git.reflect.transcript import read_turns
-from tests.reflect.labelled import SETS, score
+from tests.reflect.labelled import SETS, detections_by_label
 
 COLD = """
 import sys, time
@@ -27,13 +27,11 @@ print(time.process_time() - start)
 
 def accuracy(files):
     for file in files:
-        found = score(file)
-        print(
-            f"{file.name}: {found.messages} messages, "
-            f"precision {found.precision:.2f}, recall {found.recall:.2f}"
-        )
-        for row in found.mistakes if "--mistakes" in sys.argv else ():
-            print(f"  {row['label']}: {row['text']!r}")
+        print(file.name)
+        for label, found in detections_by_label(file).items():
+            detected = sum(each.detected for each in found)
+            lasting = sum(each.lasting for each in found)
+            print(f"  {label}: {len(found)} messages, {detected} detected, {lasting} lasting")
 
 
 def cold_start(message):
@@ -60,7 +58,7 @@ def large_transcript():
 
 
 if __name__ == "__main__":
-    given = [Path(each) for each in sys.argv[1:] if not each.startswith("--")]
+    given = [Path(each) for each in sys.argv[1:]]
     accuracy(given or SETS)
     if not given:
         cold_start("Add a search box to the header")

@@ -237,11 +237,11 @@ def test_a_correction_waits_masked_and_once_outside_the_work_tree(project):
     assert project.git("status", "--porcelain", "--ignored") == ""
 
 
-def test_a_pending_correction_is_recalled_to_the_person_and_not_to_the_model(project):
+def test_a_pending_correction_is_recalled_to_the_person_and_as_not_accepted_to_the_model(project):
     context(project, "UserPromptSubmit", prompt="No, use pnpm, not npm.")
     reply = send(project, claude_event(project, "SessionStart", source="startup"))
     assert "1 correction to review" in reply["systemMessage"]
-    assert "pnpm" not in json.dumps(reply)
+    assert "not yet accepted:\n- Use pnpm" in reply["hookSpecificOutput"]["additionalContext"]
 
 
 def test_a_rejected_correction_is_not_announced_again(project):
@@ -289,8 +289,8 @@ def test_the_end_reflects_only_under_reflect_on_and_never_applies_a_high_one(pro
     project.tc("reflect", "on")
     assert send(project, event) is None
     brief = context(project, "SessionStart")
-    assert "small functions" in brief
-    assert "generated files" not in brief
+    learned, waiting = brief.split("not yet accepted:")
+    assert ("small functions" in learned, "generated files" in waiting) == (True, True)
     assert project.git("status", "--porcelain") == ""
 
 

@@ -73,12 +73,39 @@ def test_memory_store_creates_a_file(claude, installed):
 def test_an_approved_correction_reaches_the_next_conversation_in_a_fresh_clone(claude, installed):
     claude.say(installed, "No, use pnpm, not npm.")
     assert installed.git("status", "--porcelain") == ""
-    assert "pnpm, not npm" not in claude.say(installed, "Add a date library").requests[0]
+    assert "not yet accepted:\n- Use pnpm" in claude.say(installed, "Add a library").requests[0]
 
     (correction,) = installed.json("correction", "list")["corrections"]
     installed.tc("correction", "update", correction["id"], "--status", "approved")
     installed.tc("correction", "route", correction["id"])
     assert "pnpm, not npm" in claude.say(installed.clone("fresh"), "Add a date library").requests[0]
+
+
+def test_a_rule_with_a_check_is_said_once_and_enforced_in_a_clone(claude, installed):
+    rule = "Make files with the editor, not with touch, and log with the logger"
+    learn = f"tc learn '{rule}' --forbid-command '^touch\\b' --forbid-text 'console\\.log'"
+    turn = claude.say(
+        installed, "No, never use touch or console.log.", ("Bash", {"command": learn})
+    )
+    assert "A remark about the present task is not one" in turn.requests[0]
+    assert "It would have hit 0 of the last" in turn.requests[1]
+    claude.say(installed, "Yes", ("Bash", {"command": f"{learn} --accept"}), after=turn)
+
+    mate = installed.clone("mate")
+    mate.tc("init", "--no-model")
+    turn = claude.say(
+        mate,
+        "Make the files",
+        ("Bash", {"command": "touch marker"}),
+        ("Bash", {"command": "echo 'console.log(1)' > app.js && git add app.js"}),
+        ("Bash", {"command": "git commit -m 'Add the app'"}),
+    )
+    assert turn.denied_tools == ["Bash"]
+    assert not (mate.root / "marker").exists()
+    refusal = f'This breaks a rule of the project: "{rule}"'
+    assert f"the command: {refusal}" in turn.requests[1]
+    assert f"app.js:1: {refusal}" in turn.requests[3]
+    assert mate.git("rev-parse", "HEAD") == installed.git("rev-parse", "HEAD")
 
 
 def test_under_reflect_on_the_end_of_a_conversation_commits_a_preference(claude, installed):

@@ -24,3 +24,10 @@ def score(file):
     right = [row for row in found if row in wanted]
     mistakes = [row for row in (*found, *wanted) if row not in right]
     return Score(len(rows), len(right) / len(found), len(right) / len(wanted), mistakes)
+
+
+def detections_by_label(file):
+    found = {}
+    for row in map(json.loads, file.read_text("utf-8").splitlines()):
+        found.setdefault(row["label"], []).append(detect_correction(row["text"]))
+    return found

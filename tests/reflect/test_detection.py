@@ -13,7 +13,7 @@ def found(message, **options):
 @pytest.mark.parametrize(
     "file", [*SETS, pytest.param(SHARED_DATA / "corrections.jsonl", marks=needs_shared_data)]
 )
-def test_labelled_messages_are_told_apart(file):
+def test_regression_on_model_written_messages(file):
     result = score(file)
     assert min(result.precision, result.recall) >= 0.9, result.mistakes
 

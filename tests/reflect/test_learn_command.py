@@ -1,6 +1,8 @@
 import pytest
 
 from copilot_git import Project
+from copilot_git.text.tokens import estimate_tokens
+from tests.hooks.events import claude_event, context, send
 from tests.reflect.conversations import add_skill, patterns
 
 PNPM = "Use pnpm, not npm"
@@ -39,9 +41,64 @@ def test_a_rejected_rule_comes_back_only_when_it_is_accepted(project):
         ([PNPM, "--agent", "me", "--skill", "review"], 4, "only one"),
         ([PNPM, "--skill", "nope"], 2, "not found"),
         ([PNPM, "--for", "../elsewhere"], 4, "not in the work tree"),
+        ([PNPM, "--warn"], 4, "softens a check"),
+        ([PNPM, "--forbid-text", ""], 4, "matches everything"),
+        ([PNPM, "--forbid-command", "npm (i"], 4, "--forbid-command is not a regular expression"),
     ],
 )
 def test_bad_input_keeps_nothing(project, arguments, code, cause):
     add_skill(project)
     assert cause in project.tc("learn", *arguments, code=code).err
     assert project.json("correction", "list")["total"] == 0
+
+
+def test_a_pending_rule_reaches_its_author_and_nobody_else(project):
+    key = project.json("learn", PNPM)["id"]
+    project.json("learn", "Try Safari too", "--agent", "qa")
+    assert f"not yet accepted:\n- (agent:qa) Try Safari too\n- {PNPM}" in brief(project)
+    assert "Safari" in context(project, "SubagentStart", agent_type="qa")
+    assert "Safari" not in context(project, "SubagentStart", agent_type="me")
+    assert PNPM not in brief(project.clone("mate"))
+    project.tc("correction", "update", key, "--status", "rejected")
+    assert PNPM not in brief(project)
+
+
+@pytest.mark.parametrize("options", [[], ["--accept"]])
+def test_a_rule_for_files_comes_with_those_files_and_in_no_brief(project, options):
+    rule = "Keep amounts in whole cents"
+    files = [project.write(path, "x = 1\n") for path in ("billing/pay.py", "other.py")]
+    project.tc("learn", rule, "--for", "billing", *options)
+    told = [brief(project), context(project, "SubagentStart", agent_type="me")]
+    told += [project.tc("resume", "--mode", "full").out, project.tc("agent", "show", "me").out]
+    assert not any(rule in each for each in told)
+    inside, outside = (
+        context(project, "PreToolUse", tool_name="Read", tool_input={"file_path": str(each)})
+        for each in files
+    )
+    assert (rule in inside, "not yet accepted" in inside, outside) == (True, not options, "")
+
+
+def test_rules_for_different_files_do_not_contradict(project):
+    project.tc("learn", "Use tabs, not spaces", "--for", "*.go", "--accept")
+    project.tc("learn", "Use spaces, not tabs", "--for", "*.py", "--accept")
+    assert project.json("learn", "Use tabs, not spaces", "--for", "*.py")["action"] == "conflict"
+
+
+def test_the_model_is_reminded_and_only_a_lasting_rule_is_announced(project):
+    def answer(prompt):
+        return send(project, claude_event(project, "UserPromptSubmit", prompt=prompt))
+
+    passing = answer("No, leave it alone")
+    reminder = passing["hookSpecificOutput"]["additionalContext"]
+    assert "tc learn" in reminder
+    assert estimate_tokens(reminder) < 60
+    assert "systemMessage" not in passing
+    assert "leave it alone" not in brief(project).lower()
+    assert "(needs wording)" in project.tc("correction", "list").out
+    assert "/reflect" in answer("Always use pnpm, not npm")["systemMessage"]
+    project.tc("learn", PNPM)
+    assert brief(project).count("pnpm") == 1
+
+
+def brief(project):
+    return context(project, "SessionStart")

@@ -182,7 +182,7 @@ def test_secrets_are_masked_in_proposals(project):
     assert secret not in project.git("log", "-p")
 
 
-def test_reflect_on_applies_medium_and_low_but_never_high(project):
+def test_reflect_on_applies_what_is_lasting_and_not_high(project):
     file = transcript(project, *MIXED)
     with Store.open(project.root) as store:
         assert reflect_automatically(store, file) is None
@@ -191,7 +191,7 @@ def test_reflect_on_applies_medium_and_low_but_never_high(project):
     assert (patterns(project), project.json("correction", "stats")["total"]) == ([], 0)
     with Store.open(project.root) as store:
         statuses = [each.status for each in reflect_automatically(store, file).proposals]
-    assert statuses == ["pending", "applied", "applied"]
+    assert statuses == ["pending", "applied", "pending"]
     assert "+- I prefer early returns" in project.tc("reflect", "status").out
     assert not project.clone("mate").json("reflect", "status")["enabled"]
     project.tc("reflect", "undo")

@@ -398,6 +398,7 @@ def corrections(play):
     tc("reflect fold webhooks")
     tc("learn 'Sign every payload' --skill webhooks")
     tc("learn 'Sign every payload' --skill webhooks --accept")
+    tc("learn 'Fetch with the client' --forbid-command '^curl ' --forbid-text urlopen --warn")
 
     not_found(play, "correction update nope --status approved", "correction route nope")
     not_found(play, "reflect undo nope", "reflect fold nope", "reflect session nope")

@@ -91,6 +91,8 @@ def _skills_and_patterns(tc):
         correction = found["corrections"][0]["id"]
         tc(f"correction update {correction} --status approved")
         tc(f"correction route {correction} --skill webhooks --no-commit")
+    check = "--forbid-command '^curl ' --forbid-text 'urlopen' --warn"
+    tc(f"learn 'Send through the relay client' --for 'relay/*.py' {check} --accept --no-commit")
 
 
 def _settings(tc):

@@ -38,6 +38,8 @@ class Run:
         self.file = ""
         self.is_remote = False
         self.commands: list[Command] = []
+        # Those that only run another, such as `sudo`. They are not among `commands`.
+        self.wrappers: list[Command] = []
         self.functions: dict[str, Function] = {}
         # The text of each file that the script has made, by its name without the folder.
         self.written: dict[str, str] = {}
@@ -62,8 +64,9 @@ class Run:
         inner = list(run_by(command, partial(self.text_of, command.cwd)))
         if not (inner and is_transparent(command)):
             self.commands.append(command)
-        elif command.redirects:
-            self.commands.append(command.running([]))
+        else:
+            self.wrappers.append(command)
+            self.commands += [command.running([])] if command.redirects else []
         self.file = min(self._open - opened, default=command.file)
         self.is_remote = command.is_remote or command.name in REMOTE
         for each in inner:

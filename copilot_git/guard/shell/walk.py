@@ -27,6 +27,10 @@ _MAX_LINE = 1024
 
 def commands_in(script: str, read: Read | None = None) -> list[Command]:
     """With `read`, a local script that is run counts with the commands in it."""
+    return run_of(script, read).commands
+
+
+def run_of(script: str, read: Read | None = None) -> Run:
     run = Run(len(script), partial(_read, nested=True), read)
     stack = [_read(run, script, Command(), nested=False)]
     while stack:
@@ -34,7 +38,7 @@ def commands_in(script: str, read: Read | None = None) -> list[Command]:
             stack.pop()
         else:
             stack.append(step)
-    return run.commands
+    return run
 
 
 def _read(run: Run, text: str, outer: Command, *, nested: bool) -> Step:

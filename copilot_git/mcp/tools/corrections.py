@@ -19,17 +19,23 @@ def learn(
     applies_to: Texts = (),
     agent: str | None = None,
     skill: str | None = None,
+    forbid_command: str | None = None,
+    forbid_text: str | None = None,
+    warn: bool = False,
     accept: bool = False,
     on_conflict: Annotated[str, one_of("replace", "keep-both")] | None = None,
 ) -> ProposedRule:
     """Propose a user's convention that will hold in later, unrelated work, worded to stand alone.
-    appliesTo: globs. accept: only once the user agrees."""
+    appliesTo: globs. forbid*: regex for the guard to refuse. accept: once the user agrees."""
     return learn_rule(
         store,
         rule,
         applies_to=applies_to,
         agent=agent,
         skill=skill,
+        forbid_command=forbid_command,
+        forbid_text=forbid_text,
+        warn=warn,
         accept=accept,
         on_conflict=on_conflict,
     )

@@ -41,7 +41,10 @@ _RAW_CHARACTERS = 2000
 
 @dataclass(frozen=True)
 class Detection(CamelCase):
-    """`kind` is correction, rule, preference, approval or none; an approval is not `detected`."""
+    """`kind` is correction, rule, preference, approval or none; an approval is not `detected`.
+
+    `lasting` says that the words are a standing rule which makes sense with no context.
+    """
 
     detected: bool
     pattern_match_count: int
@@ -50,6 +53,7 @@ class Detection(CamelCase):
     corrections: list[ShownCorrection]
     kind: str
     stored: bool = False
+    lasting: bool = False
 
 
 def detect_correction(
@@ -84,7 +88,10 @@ def detect_correction(
         correction = capture(store, correction)
     action = "auto_capture" if confidence >= AUTO_CAPTURE else "prompt_user"
     found = [shown(correction, list(dict.fromkeys(each.cue.id for each in signal.matches)))]
-    return Detection(True, count, confidence, action, found, signal.kind, bool(store and keep))
+    stored = bool(store and keep)
+    return Detection(
+        True, count, confidence, action, found, signal.kind, stored, correction.lasting
+    )
 
 
 def new_correction(guard: "Guard", message: str, signal: Signal, session: str | None) -> Correction:
@@ -134,7 +141,7 @@ def earlier(correction: Correction, others: list[Correction]) -> Correction | No
 
 def _unread(signal: Signal) -> Signal:
     """The mask took the cue with it, and the rule may hold the secret."""
-    return signal._replace(rule="", contrast=Contrast())
+    return signal._replace(rule="", contrast=Contrast(), lasting=False)
 
 
 def _routed(correction: Correction, agent: str | None, task: str | None) -> Correction:

@@ -9,6 +9,7 @@ from copilot_git.reflect.detection.signals import Signal, read_signal
 from copilot_git.results import CamelCase
 from copilot_git.store import times
 from copilot_git.store.fields import Choice
+from copilot_git.store.kinds import FORBIDS
 
 PENDING, APPROVED, REJECTED, APPLIED, EXPIRED = (
     "pending",
@@ -61,11 +62,19 @@ class Correction:
     replaced: dict[str, str] = field(default_factory=dict)
     lasting: bool = False
     applies_to: list[str] = field(default_factory=list)
+    forbid_command: str | None = None
+    forbid_text: str | None = None
+    warn: bool = False
 
     @property
     def conversation(self) -> str:
         """Names the conversation in shared records without giving away the host's id for it."""
         return _digest(self.session_id or self.id)[:12]
+
+    @property
+    def forbids(self) -> dict[str, str]:
+        """Its check's regular expressions, by their keys in a pattern."""
+        return {key: regex for key in FORBIDS if (regex := getattr(self, key))}
 
     @property
     def is_explicit(self) -> bool:
@@ -90,6 +99,7 @@ class ShownCorrection(CamelCase):
     expires_at: str | None
     rejection_reason: str | None
     record_id: str | None
+    lasting: bool
 
 
 def shown(correction: Correction, matched: list[str] | None = None) -> ShownCorrection:
@@ -106,6 +116,7 @@ def from_signal(signal: Signal) -> dict[str, Any]:
         "kind": signal.kind,
         "heard": signal.rule,
         "rule": signal.rule,
+        "lasting": signal.lasting,
         "original_content": unwanted,
         "corrected_content": wanted if is_swap else signal.rule,
     }

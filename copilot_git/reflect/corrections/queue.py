@@ -5,9 +5,12 @@ from dataclasses import dataclass
 
 from copilot_git.errors import AmbiguousId, Invalid, NotFound
 from copilot_git.knowledge.manifest import agent_name
+from copilot_git.patterns import pending
 from copilot_git.reflect.corrections.correction import (
     AGENT,
+    APPROVED,
     EXPIRED,
+    PENDING,
     STATUS,
     TARGET,
     Correction,
@@ -19,7 +22,7 @@ from copilot_git.store import times
 from copilot_git.store.fields import Choice
 from copilot_git.store.store import Store
 
-COLLECTION = "corrections"
+COLLECTION = pending.CORRECTIONS
 DEFAULT_LIMIT = 20
 
 _DAYS_KEPT_EXPIRED = 30
@@ -59,6 +62,10 @@ def get_correction(store: Store, reference: str) -> Correction:
 def save(store: Store, correction: Correction) -> Correction:
     """Call it under the store's lock."""
     store.local.collection(COLLECTION).put(correction.id, vars(correction))
+    if correction.lasting and correction.status in (PENDING, APPROVED):
+        pending.list_as_pending(store.local, correction.id, correction.applies_to)
+    else:
+        pending.unlist(store.local, correction.id)
     return correction
 
 
@@ -68,6 +75,7 @@ def forget_long_expired(store: Store) -> None:
     for each in every_correction(store):
         if each.status == EXPIRED and each.expires_at < cutoff:
             store.local.collection(COLLECTION).remove(each.id)
+            pending.unlist(store.local, each.id)
 
 
 def list_corrections(

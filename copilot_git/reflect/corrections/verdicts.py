@@ -19,6 +19,7 @@ from copilot_git.reflect.corrections.correction import (
 )
 from copilot_git.reflect.learn import learn
 from copilot_git.reflect.targets import named_target
+from copilot_git.reflect.trial import Trial, try_check
 from copilot_git.results import CamelCase
 from copilot_git.store import times
 from copilot_git.store.store import Store
@@ -39,6 +40,7 @@ class Route(CamelCase):
     status: str
     change: Change
     commit: str | None
+    trial: Trial | None = None
 
 
 def update_correction(
@@ -78,7 +80,10 @@ def route_correction(
         correction = queue.get_correction(store, reference)
         if target or target_id:
             correction = _retargeted(store, correction, target or correction.target, target_id)
-        return _route(correction, Planner(store).plan(correction))
+        routed = _route(correction, Planner(store).plan(correction))
+    if correction.status in (APPLIED, REJECTED):
+        return routed
+    return replace(routed, trial=try_check(store, routed.change))
 
 
 def apply_correction(

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from copilot_git.reflect.detection.clauses import Clause, clauses_of, is_order
 from copilot_git.reflect.detection.cues import APPROVAL, CORRECTION, PREFERENCE, RULE, Cue
 from copilot_git.reflect.detection.faults import FAULTS
+from copilot_git.reflect.detection.lasting import lasting_part
 from copilot_git.reflect.detection.preferences import PREFERENCES
 from copilot_git.reflect.detection.prose import Sentence, ends, sentences
 from copilot_git.reflect.detection.restatements import RESTATEMENTS
@@ -13,8 +14,12 @@ from copilot_git.reflect.detection.rules import RULES
 from copilot_git.reflect.detection.vocabulary import FILLER, PROTEST
 from copilot_git.text.phrases import phrases
 from copilot_git.text.polarity import Contrast, contrast
+from copilot_git.text.words import words_of
 
 _CUES = (*RESTATEMENTS, *FAULTS, *RULES, *PREFERENCES)
+# Names, among a signal's matches, a lasting rule in which no cue holds.
+_STANDS_ALONE = Cue("stands-alone", RULE, 0.80, lambda _: False)
+_MOST_SENTENCES = 8
 _SHORT, _LONG = 100, 500
 _FOLLOWING, _MOST_CLAUSES = 2, 120
 _FILLER = "(?:(?:{})[,:!.]* |(?:{})[,:!.]+(?: |$)){{0,4}}".format(
@@ -49,13 +54,17 @@ class Match(NamedTuple):
 
 
 class Signal(NamedTuple):
-    """`rule` is empty for a message such as "that's wrong", which does not say what is right."""
+    """`rule` is empty for a message such as "that's wrong", which does not say what is right.
+
+    `lasting` says that `rule` is a standing rule which makes sense with no context.
+    """
 
     kind: str
     confidence: float
     rule: str
     contrast: Contrast
     matches: list[Match]
+    lasting: bool = False
 
 
 def read_signal(message: str, *, has_context: bool = False) -> Signal | None:
@@ -63,13 +72,32 @@ def read_signal(message: str, *, has_context: bool = False) -> Signal | None:
     own = sentences(message)
     matches = _matches(own)
     teaching = [match for match in matches if match.cue.kind != APPROVAL]
+    standing = _standing(own, teaching)
+    if standing and not teaching:
+        teaching = [Match(_STANDS_ALONE, place) for place in standing]
     if not (matches := teaching or matches):
         return None
     kind = _kind(matches)
-    rule = _rule(own, matches, kind)
+    rule = _in_one(list(standing.values())) if standing else _rule(own, matches, kind)
     confidence = _confidence(matches, len(message), has_context)
     contrasted = contrast(rule.text, plain=rule.plain)
-    return Signal(kind, confidence, _capitalised(rule.text), contrasted, matches)
+    return Signal(kind, confidence, _capitalised(rule.text), contrasted, matches, bool(standing))
+
+
+def _standing(own: list[Sentence], matches: list[Match]) -> dict[int, Sentence]:
+    """The sentences that are rules as they stand, and those that carry them on, by place."""
+    found: dict[int, Sentence] = {}
+    # A long message is a brief for one job, whose "always" and "every" are about its product.
+    for place, sentence in enumerate(own if len(own) <= _MOST_SENTENCES else ()):
+        cues = [match.cue for match in matches if match.sentence == place]
+        bare = _without_preamble(sentence)
+        if place - 1 in found and _completes(sentence, RULE, [found[place - 1]]):
+            found[place] = bare
+        elif (sentence.listed and not cues) or sentence.plain.startswith("("):
+            continue  # a step of a job, or an aside
+        elif part := lasting_part(bare, words_of(sentence.plain), cues):
+            found[place] = part
+    return found
 
 
 def _capitalised(text: str) -> str:
