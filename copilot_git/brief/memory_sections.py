@@ -62,6 +62,11 @@ def own_rules(store: Store, targets: Sequence[str] = ()) -> Section[Record]:
         for rule, scope in pending_rules(store.local).items()
         if not scope and (not targets or rule["target"] in targets)
     ]
+    if found:
+        from copilot_git.patterns.comparison import repeats
+
+        told = [pattern_of(each).text for each in patterns(store, targets).entries]
+        found = [rule for rule in found if not any(repeats(rule.title, each) for each in told)]
     heading = "The user's own rules, not yet accepted:"
     return Section("pending rules", heading, "tc correction list --status pending", found, line)
 

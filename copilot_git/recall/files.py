@@ -55,7 +55,7 @@ def on_files(stores: Sequence[Store], paths: Mapping[str, Focus]) -> list[Chosen
         for (store, source), (rank, reason) in best.items()
         if (record := record_at(store, source))
     ]
-    found += _pending(stores, paths)
+    found += _pending(stores, list(paths))
     found.sort(key=lambda each: each[1].record.created or "~", reverse=True)
     return [chosen for _, chosen in sorted(found, key=lambda each: each[0])]
 

@@ -118,7 +118,18 @@ def _recalled(chosen: Chosen, marks: "Marks") -> Recalled:
     if record.kind is PATTERN and record["target"] != "project":
         content = f"({record['target']}) {content}"
     if is_pending(record):
-        content = f"({NOT_ACCEPTED}) {content}"
+        return Recalled(
+            id=record.id,
+            type=record.kind.name,
+            content=f"({NOT_ACCEPTED}) {content}",
+            reason=reason,
+            scope=PRIVATE,
+            stale=False,
+            path="",
+            stale_reason="",
+            review="",
+            contradicts=(),
+        )
     if record.fields.get("cites"):
         from copilot_git.memory.staleness import Staleness
 
@@ -128,9 +139,9 @@ def _recalled(chosen: Chosen, marks: "Marks") -> Recalled:
         type=record.fields.get("type") or record.kind.name,
         content=content,
         reason=reason,
-        scope=PRIVATE if is_pending(record) else store.scope,
+        scope=store.scope,
         stale=bool(stale),
-        path="" if is_pending(record) else store.location(record.path),
+        path=store.location(record.path),
         stale_reason=stale,
         review=marks.review(store, record),
         contradicts=tuple(marks.contradicts(store, record)),

@@ -98,6 +98,9 @@ def test_the_model_is_reminded_and_only_a_lasting_rule_is_announced(project):
     assert "/reflect" in answer("Always use pnpm, not npm")["systemMessage"]
     project.tc("learn", PNPM)
     assert brief(project).count("pnpm") == 1
+    project.tc("learn", PNPM, "--accept")
+    project.tc("learn", PNPM)
+    assert brief(project).count("pnpm") == 1
 
 
 def brief(project):
