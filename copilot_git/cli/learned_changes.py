@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from copilot_git.reflect.changes import Change
     from copilot_git.reflect.trial import Trial
 
+_SHOWN_COMMITS = 10
 _DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 
 on_conflict_option = click.option(
@@ -57,8 +58,10 @@ def show_trial(trial: "Trial | None") -> None:
         output.line(f"  {example}")
     recent = counted(trial.commits_tried, "commit")
     output.line(f"It would have hit {len(trial.commits)} of the last {recent}.")
-    for each in trial.commits:
+    for each in trial.commits[:_SHOWN_COMMITS]:
         output.line(f"  {each.commit} {each.subject}")
+    if more := trial.commits[_SHOWN_COMMITS:]:
+        output.line(f"  and {len(more)} more, which --json lists")
 
 
 def show_commit(commit: str | None) -> None:

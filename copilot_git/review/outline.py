@@ -10,12 +10,13 @@ from copilot_git.review.lines import field_lines, one_line, text_lines, value_te
 from copilot_git.review.report import Diff, FileChange, RecordChange, TaskChange
 from copilot_git.review.setting_changes import SettingChange
 from copilot_git.store.changes import TEXT
-from copilot_git.store.kinds import EVENT
+from copilot_git.store.kinds import EVENT, FORBIDS
 
 _TITLE_WIDTH = 160
 _MOST_NOTES = 40
 # The fields shown for a new record: those that affect what agents do.
 _SHOWN_WHEN_NEW = {"target", "confidence", "focus", "next", "depends_on"}
+_SHOWN_WHEN_NEW |= {"applies_to", *FORBIDS, "warn"}
 
 
 class Item(NamedTuple):
@@ -75,7 +76,7 @@ def _notes(change: RecordChange) -> list[str]:
     if change.change == "changed":
         return field_lines(change.fields) or ["only its layout or comments"]
     if change.change == "deleted":
-        return []
+        return field_lines(field for field in change.fields if field.field in FORBIDS)
     # A short memory's title is all of its text.
     return successor + field_lines(
         field

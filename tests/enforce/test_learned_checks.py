@@ -83,7 +83,9 @@ def test_a_check_holds_once_it_is_accepted_and_until_it_is_undone(project):
     assert (outcome, PNPM in reason) == ("deny", True)
     project.tc("guard", "command", "npm install", code=4)
     assert [each["stops"] for each in project.json("reflect", "digest")["checks"]] == [1]
+    assert f"forbid_command: {NPM}" in project.tc("diff", "HEAD~1").out
     project.tc("reflect", "undo")
+    assert f"forbid_command: {NPM} → (none)" in project.tc("diff", "HEAD~1").out
     assert decision(project, "npm install") == "pass"
 
 
