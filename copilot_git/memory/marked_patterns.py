@@ -20,4 +20,5 @@ def marked_patterns(store: Store, *targets: str) -> list[LearnedPattern]:
         replace(with_evidence(pattern_of(record), evidence), marks=marks.text(store, record))
         for target in targets
         for record, evidence in evidence_by_rule(store, pattern_records(store, target)).items()
+        if not record["applies_to"]  # recalled on its files instead
     ]
