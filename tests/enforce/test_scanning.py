@@ -91,3 +91,16 @@ def test_sarif_and_annotations_place_each_finding_and_hide_the_secret(project):
     }
     assert github.out.startswith("::error file=a%2C b.py,line=1,title=secret-detection::")
     assert key not in sarif.out + github.out
+
+
+def test_github_can_tell_alerts_apart_and_is_told_of_those_that_it_hides(project):
+    key = made_up_aws_key()
+    for number in range(11):
+        project.write(f"keys/{number}.py", f"KEY = '{key}'\n")
+    scan = ("guard", "scan", "keys", "--format")
+    (run,) = project.tc(*scan, "sarif", code=4).json["runs"]
+    assert all(each["partialFingerprints"]["primaryLocationLineHash"] for each in run["results"])
+    assert "password" in run["tool"]["driver"]["rules"][0]["shortDescription"]["text"]
+    lines = project.tc(*scan, "github", code=4).out.splitlines()
+    assert lines[0].startswith("::error title=copilot-git::11 findings")
+    assert "  at keys/10.py:1" in lines
