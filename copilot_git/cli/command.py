@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 import click
 
 from copilot_git.cli import aliases, output
+from copilot_git.errors import CopilotError
 from copilot_git.results import to_json
 from copilot_git.store.store import Store
 from copilot_git.terminal import printable_json
@@ -87,7 +88,7 @@ class Command(_WithExamples):
         if not ctx.ignore_unknown_options:
             args = aliases.meant_options(
                 args,
-                path=ctx.command_path.removeprefix(f"{ctx.find_root().info_name} "),
+                path=_name_of(ctx),
                 flags={name for each in options if each.is_flag for name in each.opts},
                 valued=valued,
                 places=len(self.params) - len(options),
@@ -110,7 +111,19 @@ class Command(_WithExamples):
                 redact=given.pop("redact", False),
                 revision=given.pop("at", None),
             )
-            return ctx.invoke(self.callback, app, **given) if self.callback else None
+            try:
+                return ctx.invoke(self.callback, app, **given) if self.callback else None
+            except (OSError, CopilotError) as error:
+                from copilot_git.cli.sandbox import sandbox_error
+
+                if clearer := sandbox_error(error, _name_of(ctx)):
+                    raise clearer from error
+                raise
+
+
+def _name_of(ctx: click.Context) -> str:
+    """Such as "task create"."""
+    return ctx.command_path.removeprefix(f"{ctx.find_root().info_name} ")
 
 
 def _repeated(args: list[str], options: list[click.Option]) -> list[click.Option]:

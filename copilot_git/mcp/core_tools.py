@@ -21,6 +21,7 @@ SUMMARIES = {
     "initiative_get": Summary("Where the goal stands.", "mode"),
     "initiative_update": Summary("Record progress.", "decisions lessons currentFocus nextAction"),
     "initiative_complete": Summary("Archive the goal.", "summary"),
+    "pause": Summary("Before you stop.", "summary"),
     "task_create": Summary("Add a task.", "description agent dependsOn"),
     "task_claim": Summary("Take a task; no id: the next.", "id agent"),
     "task_update": Summary("Change a task.", "status notes"),

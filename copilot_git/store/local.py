@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -89,15 +89,20 @@ class LocalState:
         mode = file_mode(self.folder)
         options: dict[str, Any] = {"mode": mode} if mode else {}
         # A singleton is re-entrant, so two stores in one thread do not wait for each other.
-        lock = FileLock(self.folder / "lock", is_singleton=True, **options)
-        try:
-            held = lock.acquire(timeout=self._seconds, poll_interval=0.01)
-        except Timeout:
-            raise Busy(
-                f"another tc command is still writing after {self._seconds:g} seconds; "
-                "let it finish, or end it"
-            ) from None
-        with held:
+        locks = [FileLock(self.folder / "lock", is_singleton=True, **options)]
+        if self._clone and not self.is_spare:
+            # A writer in a sandbox can take only the spare folder's lock, so that is taken too.
+            spare = places.spare_state_folder(self._clone) / "lock"
+            locks += [FileLock(spare, is_singleton=True)] if os.access(spare, os.W_OK) else []
+        with ExitStack() as held:
+            try:
+                for each in locks:
+                    held.enter_context(each.acquire(timeout=self._seconds, poll_interval=0.01))
+            except Timeout:
+                raise Busy(
+                    f"another tc command is still writing after {self._seconds:g} seconds; "
+                    "let it finish, or end it"
+                ) from None
             yield
 
     def clone_token(self) -> str:

@@ -62,11 +62,17 @@ def cache_folder(repository: Repository) -> Path:
     # Only a cache's owner can keep it up to date, so users who share a repository each have one.
     if not shared_access(repository.common_dir) and _writable(folder):
         return folder
-    return user_folder("cache") / "worktrees" / _name_for(repository.git_dir)
+    top = user_folder("cache") / "worktrees"
+    if not _can_be_made(top):
+        top = _own_temporary_folder() or top
+    return top / _name_for(repository.git_dir)
 
 
 def seed_folder(repository: Repository) -> Path | None:
-    """For a linked worktree, the main one's cache, or else that of any other that has one."""
+    """A cache to start from: the git directory's if that is read-only, or another worktree's."""
+    own = repository.git_dir / APPLICATION / "cache"
+    if (own / CATALOG_FILE).is_file() and not os.access(own, os.W_OK):
+        return own
     if repository.git_dir == repository.common_dir:
         return None
     main = repository.common_dir / APPLICATION / "cache"
@@ -91,6 +97,25 @@ def _writable(folder: Path) -> bool:
     except OSError:
         return False
     return os.access(folder if os.path.isdir(folder) else folder.parent, os.W_OK)
+
+
+def _can_be_made(folder: Path) -> bool:
+    return os.access(next(filter(os.path.exists, (folder, *folder.parents))), os.W_OK)
+
+
+def _own_temporary_folder() -> Path | None:
+    """All that a sandbox leaves writable. One that another user could have filled is not used."""
+    # tempfile.gettempdir would fall back to the working folder, which is the user's project.
+    for top in filter(None, (os.environ.get("TMPDIR"), os.environ.get("TEMP"), "/tmp")):
+        user = os.getuid() if hasattr(os, "getuid") else 0
+        folder = Path(top, f"{APPLICATION}-{user}")
+        with contextlib.suppress(OSError):
+            folder.mkdir(mode=0o700, exist_ok=True)
+            found = folder.lstat()
+            is_private = os.name == "nt" or (found.st_uid == user and not found.st_mode & 0o077)
+            if is_private and os.access(folder, os.W_OK):
+                return folder
+    return None
 
 
 def _name_for(git_dir: Path) -> str:

@@ -1,5 +1,6 @@
 import re
 
+from copilot_git.cli.sandbox import MCP_TOOLS
 from copilot_git.mcp.core_tools import SUMMARIES
 from copilot_git.mcp.server import TOOLS
 from tests.mcp.client import connected, started
@@ -43,3 +44,7 @@ def test_the_variable_that_an_install_writes_chooses_the_core(project):
     with started(project.root, COPILOT_GIT_TOOLS="core") as server:
         assert [each.name for each in server.tools()] == list(SUMMARIES)
         assert server.client.server_capabilities.resources is None
+
+
+def test_a_failure_in_a_sandbox_names_a_core_tool():
+    assert set(MCP_TOOLS.values()) <= set(SUMMARIES)

@@ -672,6 +672,7 @@ def memory_tools(tool, project):
     )
     tool("initiative_get", mode="full")
     tool("initiative_slim")
+    tool("pause", summary="Half done")
     text = "Webhooks arrive out of order when the queue"
     old = tool("memory_store", content=f"{text} retries", type="lesson")["id"]
     details = {"tags": ["relay"], "metadata": {"agentId": "me"}, "cites": ["send.py"]}

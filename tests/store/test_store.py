@@ -7,7 +7,10 @@ import sys
 import pytest
 
 from copilot_git.errors import Conflict, Invalid
+from copilot_git.git import repository as repositories
+from copilot_git.store import places
 from copilot_git.store.kinds import TASK
+from copilot_git.store.patience import Busy, Patience
 from copilot_git.store.store import Store
 from tests.projects import made_up_aws_key
 
@@ -222,3 +225,18 @@ def test_an_edit_made_after_a_batch_has_read_the_file_is_not_overwritten(project
         project.write(task["path"], project.read(task["path"]) + "By hand\n")
         batch.update(record, {}, f"{record.body}\nOurs")
     assert project.read(task["path"]).endswith("First\nBy hand\n")
+
+
+def test_a_write_waits_for_one_in_a_sandbox_which_has_only_the_spare_lock(project):
+    repository = repositories.require(project.root)
+    spare = project.write(places.spare_state_folder(repository) / "lock", "")
+    holder = "import filelock, sys\nwith filelock.FileLock(sys.argv[1]): print(flush=True); input()"
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", holder, spare], **pipes) as process:
+        process.stdout.readline()
+        with Store(repository, patience=Patience(0.05)) as store:
+            with pytest.raises(Busy), store.batch():
+                pass
+            process.communicate(b"\n")
+            with store.batch():
+                assert not store.local.is_spare

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator
 
 from copilot_git.brief import briefs
-from copilot_git.initiatives import initiatives
+from copilot_git.initiatives import initiatives, pauses
 from copilot_git.initiatives.initiatives import Initiative
 from copilot_git.mcp.replies import REPLY_TOKENS
 from copilot_git.mcp.tool import AS_LIST, Count, Texts, one_of, tool
@@ -109,6 +109,21 @@ def initiative_complete(store: Store, summary: str | None = None) -> str:
 def initiative_slim(store: Store, archive_details: bool = True) -> initiatives.Slimmed:
     """Clear the current initiative's progress lists and resume notes, by default into a memory."""
     return initiatives.slim_initiative(store, archive=archive_details)
+
+
+@tool()
+def pause(
+    store: Store,
+    summary: str | None = None,
+    reason: str | None = None,
+    focus: str | None = None,
+    next_action: str | None = None,
+    agent: str | None = None,
+) -> pauses.Pause:
+    """Before you stop: leave a summary, and pause the claimed tasks."""
+    return pauses.pause(
+        store, reason, summary=summary, focus=focus, next_action=next_action, agent=agent
+    )
 
 
 @tool(read_only=True)
