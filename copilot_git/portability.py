@@ -7,6 +7,7 @@ import os
 import re
 import shlex
 import stat
+import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -65,3 +66,21 @@ def in_folder(folder: str, words: Sequence[str], *, powershell: bool = _IN_POWER
 def _quoted(word: str) -> str:
     """PowerShell also ends a string at a curly quote. Each is escaped by doubling it."""
     return "'" + re.sub("['‘’‚‛]", r"\g<0>\g<0>", word) + "'"
+
+
+def start_detached(module: str, *arguments: str) -> None:
+    """Runs a module of ours in a process that outlives this one.
+
+    It holds none of our streams, since a host waits for a hook's to close.
+    """
+    import subprocess
+
+    # -P, or a module in the user's repository could pass for one of ours.
+    subprocess.Popen(
+        [sys.executable, "-P", "-m", module, *arguments],
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,
+        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+    )

@@ -20,7 +20,7 @@ USERS_OWN = (
     *("GIT_", "XDG_", "COPILOT_", "GITHUB_", "CLAUDE_", "CODEX_", "SKILLSMP_", "OTEL_", "ECOMODE_"),
     *("KNOWLEDGE_REPO_PATH", "GLOBAL_KNOWLEDGE_PATH", "LOCAL_SKILLS_PATH", "PIPELINE_SRC"),
     *("CACHE_PATH", "CACHE_TTL_DAYS", "MULTI_AGENT_OTEL_SPANS", "POSTGRES_URL"),
-    *("MEMORY_PATH", "TASK_DB_PATH", "WORKSPACE_ID"),
+    *("GEMINI_", "MEMORY_PATH", "TASK_DB_PATH", "WORKSPACE_ID"),
     # With this, each of the thousands of processes that the tests start would compile us anew.
     "PYTHONDONTWRITEBYTECODE",
 )

@@ -181,7 +181,7 @@ def hook(app: App, name: str, arguments: tuple[str, ...]) -> int:
 
     NAME is pre-commit, pre-merge-commit, commit-msg, pre-push or pre-receive, with git's arguments
     and input; or agent, with the host's event on stdin, and optionally --host claude, copilot,
-    codex or cursor, and --event NAME for an event that does not name itself.
+    codex, cursor or gemini, and --event NAME for an event that does not name itself.
     """
     code = run_hook(name, arguments)
     if name != "agent":

@@ -18,7 +18,13 @@ from copilot_git.hosts import ALL_TOOLS, CORE_TOOLS, TOOLS_VARIABLE
     envvar=TOOLS_VARIABLE,
     help="Offer all the tools (the default), or the core ones, which cost fewer tokens.",
 )
-def mcp(app: App, tools: str) -> None:
+@click.option(
+    "--path",
+    type=click.Path(path_type=Path),
+    metavar="FOLDER",
+    help="The project, for a host that starts the server elsewhere.",
+)
+def mcp(app: App, tools: str, path: Path | None) -> None:
     """Serve memory, tasks and skills to an agent host, as MCP tools over stdio.
 
     The host starts it, and `tc install` tells the host to. It works in the worktree of the
@@ -28,4 +34,4 @@ def mcp(app: App, tools: str) -> None:
 
     if sys.stdin.isatty():
         output.warn("waiting for an MCP client on stdin; press Ctrl-C, and see `tc install`")
-    serve(build(Path.cwd(), core=tools == CORE_TOOLS))
+    serve(build((path or Path()).expanduser().absolute(), core=tools == CORE_TOOLS))

@@ -131,6 +131,8 @@ def _agent_hooks(before: str, after: str | None) -> Iterator[str]:
     old, new = _json_object(before), _json_object(after or "")
     if new.get("disableAllHooks") is True and old.get("disableAllHooks") is not True:
         yield "switches off every hook"
+    if _switches_off(new) and not _switches_off(old):
+        yield "switches off the hooks of copilot-git"
     kept = set(_our_hooks(new))
     lost = (
         event
@@ -139,6 +141,14 @@ def _agent_hooks(before: str, after: str | None) -> Iterator[str]:
     )
     if events := ", ".join(dict.fromkeys(lost)):
         yield f"removes or changes the hook of copilot-git for {events}"
+
+
+def _switches_off(settings: dict[str, Any]) -> bool:
+    """As Gemini CLI's settings can."""
+    switches = settings.get("hooksConfig")
+    return isinstance(switches, dict) and (
+        switches.get("enabled") is False or "copilot-git" in str(switches.get("disabled"))
+    )
 
 
 def _json_object(text: str) -> dict[str, Any]:

@@ -1,13 +1,16 @@
 """`hook agent`: reads a host's event, and hands it to the module that answers such events."""
 
+import contextlib
 import json
 from collections.abc import Mapping, Sequence
 from importlib import import_module
 from itertools import pairwise
 
+from copilot_git.hooks import twins
 from copilot_git.hooks.streams import read_input, say
 from copilot_git.hosts import sender_of
-from copilot_git.hosts.events import Answer
+from copilot_git.hosts.events import Answer, Event
+from copilot_git.hosts.host import Host
 from copilot_git.pipes import deliver
 from copilot_git.terminal import printable
 
@@ -54,18 +57,34 @@ def _reply(data: bytes, options: Mapping[str, str]) -> tuple[object, str] | None
     if not isinstance(payload, dict):
         return None
     host = sender_of(payload, named=options.get("--host", ""))
-    event = host.read_event(payload, options.get("--event", ""))
+    event = host.read_event(payload, options.get("--event", ""))._replace(words=host.words)
     if event.name not in _EVENTS:
         return None
     if "--host" not in options and host.sends_again(payload, event):
         return None
-    answer = import_module(f"copilot_git.hooks.{_EVENTS[event.name]}").answer(event)
+    answer = _answer_once(host, event, is_global=options.get("--scope") == "global")
+    if event.holds_context:
+        from copilot_git.hooks.held_context import hold_or_release
+
+        answer = hold_or_release(event, answer or Answer())
     if not answer or not any(answer):
         return None
     if answer.question and not host.can_ask:
         answer = Answer(denial=f"{answer.question} {_CANNOT_ASK}", notice=answer.notice)
     bounded = Answer(*(_bounded(printable(text), host.longest_text) for text in answer))
     return host.write_reply(event, bounded), bounded.denial or bounded.question
+
+
+def _answer_once(host: Host, event: Event, *, is_global: bool) -> Answer | None:
+    file = twins.event_file(host, event, is_global=is_global)
+    if file and twins.is_answered(file, is_global=is_global):
+        return None
+    answer: Answer | None = import_module(f"copilot_git.hooks.{_EVENTS[event.name]}").answer(event)
+    if file and answer and (answer.denial or (answer.question and not host.can_ask)):
+        # The host may now skip the other hook, which must not let a second try pass for that.
+        with contextlib.suppress(OSError):
+            file.unlink()
+    return answer
 
 
 def _bounded(text: str, most_units: int) -> str:

@@ -19,7 +19,7 @@ _QUESTION = "copilot-git: this call weakens the guard, so it needs the user's co
 
 def answer(event: Event) -> Answer:
     verdict = _guarded(event, event.tool_call) if event.tool_call else Answer()
-    if verdict.denial or not event.is_heard:
+    if verdict.denial or (verdict.question and not event.is_heard):
         return verdict
     added = [_learned(event) if event.skill else "", _recalled(event)]
     return verdict._replace(context="\n".join(filter(None, [verdict.context, *added])))

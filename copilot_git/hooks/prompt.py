@@ -10,14 +10,13 @@ from copilot_git.errors import CopilotError
 from copilot_git.hooks.place import Place, find_place
 from copilot_git.hooks.recall import on_prompt
 from copilot_git.hooks.streams import say
-from copilot_git.hosts.events import Answer, Event
+from copilot_git.hosts.events import Answer, Event, Words
 from copilot_git.protocol.routing.keywords import parse_keywords
 from copilot_git.reflect.detection.cues import APPROVAL
 from copilot_git.reflect.detection.prose import is_machine_turn
 from copilot_git.reflect.detection.signals import read_signal
 from copilot_git.skills.settings import dynamic_loading
 
-_COMMAND = re.compile(r"\s*/([\w:.-]+)(?!\S)")
 _MOST_SKILLS, _SKILL_TOKENS = 3, 600
 _ROUTED_CHARACTERS = 20_000
 _PATH = re.compile(r"(?<![\w./-])[\w./-]{1,200}(?:/[\w.-]{1,80}|\.[A-Za-z]\w{0,9})(?![\w/-])")
@@ -33,18 +32,17 @@ _SKILLS_BUSY = (
 
 def answer(event: Event) -> Answer | None:
     place = find_place(event.cwd) if event.text.strip() else None
-    if not place or is_machine_turn(event.text):
+    # A model wrote the prompt of a subagent.
+    if not place or event.subagent or is_machine_turn(event.text):
         return None
-    if command := _COMMAND.match(event.text):
-        from copilot_git.hooks.learned import skill_context
-
+    if command := re.match(rf"\s*[/{event.words.command_sign}]([\w:.-]+)(?!\S)", event.text):
         if not event.is_heard:
             return None
-        request = event._replace(text=event.text[command.end() :])
-        advice = [skill_context(place, command[1]), _attempt(on_prompt, place, request)]
+        request = event._replace(text=event.text[command.end() :], skill=command[1])
+        advice = [_attempt(step, place, request) for step in (_learned, on_prompt)]
         return Answer(context="\n".join(filter(None, advice)))
     taught = _capture(place, event)
-    steps = (_routing, on_prompt, _skills) if event.is_heard else ()
+    steps = (_learned, _routing, on_prompt, _skills) if event.is_heard else ()
     advice = [_attempt(step, place, event) for step in steps]
     advice += [taught.context] if event.is_heard else []
     return Answer(context="\n".join(filter(None, advice)), notice=taught.notice)
@@ -57,6 +55,14 @@ def _attempt(step: Callable[[Place, Event], str], place: Place, event: Event) ->
     except (CopilotError, OSError) as error:
         say(str(error))
         return ""
+
+
+def _learned(place: Place, event: Event) -> str:
+    if not event.skill:
+        return ""
+    from copilot_git.hooks.learned import skill_context
+
+    return skill_context(place, event.skill)
 
 
 def _capture(place: Place, event: Event) -> Answer:
@@ -76,7 +82,8 @@ def _capture(place: Place, event: Event) -> Answer:
         return Answer()
     if not any(each.status == PENDING for each in found.corrections):
         return Answer()
-    notice = f"copilot-git noted that as a {found.kind}; /reflect reviews it for the team."
+    sign = event.words.command_sign
+    notice = f"copilot-git noted that as a {found.kind}; {sign}reflect reviews it for the team."
     return Answer(context=_REMINDER, notice=notice if found.lasting else "")
 
 
@@ -84,7 +91,7 @@ def _routing(_: Place, event: Event) -> str:
     keywords = parse_keywords(event.text)
     if not (keywords.action or (keywords.modifier and keywords.message)):
         return ""
-    return _routing_advice(event.text)
+    return _routing_advice(event.text, event.words)
 
 
 def _skills(place: Place, event: Event) -> str:
@@ -93,7 +100,7 @@ def _skills(place: Place, event: Event) -> str:
     return _skill_advice(place, event.text)
 
 
-def _routing_advice(prompt: str) -> str:
+def _routing_advice(prompt: str, words: Words) -> str:
     """Repeats none of the user's words, which the model has already."""
     from copilot_git.protocol.routing.route import route
 
@@ -101,9 +108,10 @@ def _routing_advice(prompt: str) -> str:
     keywords = " ".join(f"{word}:" for word in (found.modifier, found.action) if word)
     lines = [f"copilot-git: the prompt starts with `{keywords}`, which asks for this routing."]
     if found.chain:
-        chain = ", then ".join(f"@agent-{agent}" for agent in found.chain)
+        chain = ", then ".join(words.agent.format(agent) for agent in found.chain)
         lines.append(f"Flow: {found.flow}. Hand the work to {chain}.")
-    lines.append(f"Model for the agents: {found.model}. Effort: {found.effort}.")
+    model = words.models.get(found.model, found.model)
+    lines.append(f"Model for the agents: {model}. Effort: {found.effort}.")
     return "\n".join([*lines, *found.warnings])
 
 

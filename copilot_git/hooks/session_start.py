@@ -44,12 +44,13 @@ def answer(event: Event) -> Answer | None:
     except Busy:
         start_update(place.repository)
         parts = [learned_context(place, "project"), _BUSY]
-    return Answer(context="\n".join(filter(None, parts)), notice=_notice(problems, waiting))
+    notice = _notice(problems, waiting, event.words.command_sign)
+    return Answer(context="\n".join(filter(None, parts)), notice=notice)
 
 
-def _notice(problems: list[str], waiting: int) -> str:
+def _notice(problems: list[str], waiting: int, command_sign: str) -> str:
     more = f" (and {len(problems) - 1} more; `tc lint` lists them)" if problems[1:] else ""
     lines = [problem + more for problem in problems[:1]]
     if waiting:
-        lines.append(f"{counted(waiting, 'correction')} to review with /reflect")
+        lines.append(f"{counted(waiting, 'correction')} to review with {command_sign}reflect")
     return "\n".join(f"copilot-git: {line}" for line in lines)

@@ -20,6 +20,7 @@ HOSTS = {
     "copilot": "copilot",
     "codex": "codex",
     "cursor": "cursor",
+    "gemini": "gemini",
 }
 # The default host's hooks name no host, and these hosts can run them too. The first that has one
 # of its fields in the event is the sender. A host that runs only its own hooks needs no entry.

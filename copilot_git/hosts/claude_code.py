@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from copilot_git.errors import Conflict
-from copilot_git.hosts.events import Answer, Event, text
+from copilot_git.hosts.events import Answer, Event, Words, text
 from copilot_git.hosts.host import COMMON_INSTRUCTIONS, Host
 from copilot_git.hosts.tools import with_tool
 
@@ -21,7 +21,6 @@ if TYPE_CHECKING:
 
 _SETTINGS, _LOCAL_SETTINGS = ".claude/settings.json", ".claude/settings.local.json"
 _PROJECT_SERVERS = ".mcp.json"
-_IMPORTS_COMMON = r"(?<!\S)@(?:\.\.?/)?AGENTS\.md\b"
 _LOCK_PATIENCE_SECONDS = 3
 
 
@@ -30,6 +29,7 @@ class ClaudeCode(Host):
     title = "Claude Code"
     program = "claude"
     first_use = "Restart Claude Code, and approve the copilot-git MCP server if it asks."
+    words = Words(agent="@agent-{}", models={})
 
     project_folder = user_folder = ".claude"
     home_variable = "CLAUDE_CONFIG_DIR"
@@ -61,7 +61,7 @@ class ClaudeCode(Host):
         """It reads AGENTS.md only while there is no CLAUDE.md, or when that imports it."""
         for name in self.own_instructions:
             if (written := users_text(name)) is not None:
-                is_served = common_has_block and re.search(_IMPORTS_COMMON, written)
+                is_served = common_has_block and imports_common(written)
                 return COMMON_INSTRUCTIONS if is_served else name
         has_common = common_has_block or users_text(COMMON_INSTRUCTIONS) is not None
         return COMMON_INSTRUCTIONS if has_common else self.own_instructions[0]
@@ -149,6 +149,10 @@ class ClaudeCode(Host):
 
 
 HOST = ClaudeCode()
+
+
+def imports_common(instructions: str) -> bool:
+    return re.search(r"(?<!\S)@(?:\.\.?/)?AGENTS\.md\b", instructions) is not None
 
 
 def nested_reply(event: Event, answer: Answer) -> dict[str, Any]:

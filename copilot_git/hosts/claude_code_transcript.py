@@ -4,13 +4,12 @@ import re
 from collections.abc import Iterator
 from typing import Any, Literal
 
-from copilot_git.hosts.turns import Invoked, Reply, Turn, Typed
+from copilot_git.hosts.events import mapping, objects
+from copilot_git.hosts.turns import Invoked, Reply, Turn, Typed, command_turns
 
 _MACHINE_FLAGS = ("isMeta", "isSidechain", "isCompactSummary", "isVisibleInTranscriptOnly")
 _COMMAND = re.compile(r"<command-name>/?([^<\s]{1,200})</command-name>")
 _ARGUMENTS = re.compile(r"<command-args>(.*)</command-args>", re.DOTALL)
-# The words after these are meant for the host or for reflection, and not for the agent.
-_OWN_COMMANDS = re.compile(r"(?:.*:)?(?:reflect.*|compact|clear|rename|model|resume|export)")
 # Each tool that starts a skill or an agent, and its argument that names which.
 _LAUNCHERS: dict[str, tuple[Literal["skill", "agent"], str]] = {
     "Skill": ("skill", "skill"),
@@ -23,8 +22,8 @@ def turns_of(row: dict[str, Any]) -> Iterator[Turn]:
     if _is_machine(row):
         return
     session = row["sessionId"] if isinstance(row.get("sessionId"), str) else None
-    blocks = _blocks(_mapping(row.get("message")).get("content"))
-    attachment = _mapping(row.get("attachment"))
+    blocks = _blocks(mapping(row.get("message")).get("content"))
+    attachment = mapping(row.get("attachment"))
     if row.get("type") == "assistant":
         yield from _assistant_turns(blocks)
     elif row.get("type") == "user":
@@ -40,7 +39,7 @@ def _was_typed_mid_turn(attachment: dict[str, Any]) -> bool:
 
 
 def _is_machine(row: dict[str, Any]) -> bool:
-    by_person = _mapping(row.get("origin")).get("kind") in (None, "human")
+    by_person = mapping(row.get("origin")).get("kind") in (None, "human")
     flagged = any(row.get(flag) for flag in _MACHINE_FLAGS)
     return flagged or not by_person or row.get("promptSource") == "system"
 
@@ -50,7 +49,7 @@ def _assistant_turns(blocks: list[dict[str, Any]]) -> Iterator[Turn]:
         yield Reply(text)
     for block in blocks:
         if block.get("type") == "tool_use" and (launcher := _LAUNCHERS.get(str(block.get("name")))):
-            name = _mapping(block.get("input")).get(launcher[1])
+            name = mapping(block.get("input")).get(launcher[1])
             if isinstance(name, str) and name.strip():
                 yield Invoked(launcher[0], name.strip().lstrip("/")[:200])
 
@@ -58,10 +57,8 @@ def _assistant_turns(blocks: list[dict[str, Any]]) -> Iterator[Turn]:
 def _typed_turns(text: str, session: str | None) -> Iterator[Turn]:
     if text.startswith(("<command-message>", "<command-name>")):
         command, arguments = _COMMAND.search(text), _ARGUMENTS.search(text)
-        if command and not _OWN_COMMANDS.fullmatch(command[1]):
-            yield Invoked("skill", command[1], by_command=True)
-            if arguments and arguments[1].strip():
-                yield Typed(arguments[1].strip(), session, follows_command=True)
+        if command:
+            yield from command_turns(command[1], arguments[1] if arguments else "", session)
     elif text:
         yield Typed(text, session)
 
@@ -69,13 +66,9 @@ def _typed_turns(text: str, session: str | None) -> Iterator[Turn]:
 def _blocks(content: Any) -> list[dict[str, Any]]:
     if isinstance(content, str):
         return [{"type": "text", "text": content}]
-    return [each for each in content if isinstance(each, dict)] if isinstance(content, list) else []
+    return objects(content)
 
 
 def _text(blocks: list[dict[str, Any]]) -> str:
     texts = (each.get("text") for each in blocks if each.get("type") == "text")
     return "\n\n".join(each for each in texts if isinstance(each, str)).strip()
-
-
-def _mapping(value: Any) -> dict[str, Any]:
-    return value if isinstance(value, dict) else {}

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from copilot_git.hosts.claude_code import HOST as CLAUDE_CODE
-from copilot_git.hosts.events import Answer, Event, text
+from copilot_git.hosts.events import Answer, Event, mapping, text
 from copilot_git.hosts.host import Host, Part
 from copilot_git.hosts.tools import with_tool
 
@@ -33,6 +33,7 @@ class Cursor(Host):
     program = "cursor"
 
     project_folder = user_folder = ".cursor"
+    honours_manual_key = True
 
     hooks_file = "hooks.json"
     hooks_template = "cursor-hooks.json"
@@ -40,13 +41,9 @@ class Cursor(Host):
     def borrowed(self, scope: "Scope", installed: Collection[str]) -> Collection[Part]:
         return ("agents", "skills") if CLAUDE_CODE.name in installed else ()
 
-    def git_for_global_hooks(self) -> str | None:
-        """It starts the user's hooks in its own folder, and not in the project."""
-        git = super().git_for_global_hooks()
-        return git and f'{git} -C "$CURSOR_PROJECT_DIR"'
-
     def server_settings(self, scope: "Scope") -> tuple[Path, str]:
-        return self.folder(scope) / "mcp.json", "mcp.json"
+        """It starts the user's servers in the home folder, so ours is told the project."""
+        return self.folder(scope) / "mcp.json", "cursor-mcp.json" if scope.is_global else "mcp.json"
 
     def read_event(self, payload: Mapping[str, Any], name: str) -> Event:
         event = CLAUDE_CODE.read_event(payload, name)
@@ -59,6 +56,8 @@ class Cursor(Host):
             session=text(payload, "conversation_id", "session_id"),
             is_heard=name in ("SessionStart", "PostToolUse"),
             hears_prompts=False,
+            holds_context=True,
+            failure=_failure(text(payload, "tool_output")),
         )
 
     def write_reply(self, event: Event, answer: Answer) -> dict[str, Any]:
@@ -75,6 +74,16 @@ class Cursor(Host):
 
 
 HOST = Cursor()
+
+
+def _failure(tool_output: str) -> str:
+    """A command's outcome is JSON inside a string."""
+    try:
+        outcome = mapping(json.loads(tool_output))
+    except (ValueError, RecursionError):
+        return ""
+    streams = (text(outcome, name) for name in ("output", "stdout", "stderr"))
+    return "\n".join(filter(None, streams)) if outcome.get("exitCode") else ""
 
 
 def _hooks_for(file: Path, name: str) -> str:

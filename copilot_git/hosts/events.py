@@ -7,6 +7,18 @@ from typing import Any, NamedTuple
 from copilot_git.enforce.actions import ToolCall
 
 
+class Words(NamedTuple):
+    """How a host's user and model speak. `models` replaces Claude's names for them."""
+
+    command_sign: str = "/"
+    agent: str = "the {} agent"
+    models: Mapping[str, str] = {
+        "haiku": "a small, fast one",
+        "sonnet": "your usual one",
+        "opus": "your strongest",
+    }
+
+
 class Event(NamedTuple):
     """`name` is Claude Code's name for such an event.
 
@@ -29,6 +41,11 @@ class Event(NamedTuple):
     hears_prompts: bool = True
     subagent: str = ""
     failure: str = ""
+    # True where what the host would drop is held for its next event that is heard.
+    holds_context: bool = False
+    # True where the host kills the hook after a few seconds, or does not wait for it.
+    is_hurried: bool = False
+    words: Words = Words()
 
     @property
     def conversation(self) -> str:
@@ -51,3 +68,11 @@ class Answer(NamedTuple):
 def text(fields: Mapping[str, Any], *keys: str) -> str:
     """The first of these keys that holds text. In a host's JSON, any may be missing or not text."""
     return next((value for key in keys if isinstance(value := fields.get(key), str) and value), "")
+
+
+def mapping(value: object) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def objects(value: object) -> list[dict[str, Any]]:
+    return [each for each in value if isinstance(each, dict)] if isinstance(value, list) else []

@@ -3,6 +3,7 @@
 Every hook loads this and one host's module, so both import late whatever only an install needs.
 """
 
+import json
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
@@ -10,16 +11,13 @@ from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
-from copilot_git.hosts.events import Answer, Event
+from copilot_git.hosts.events import Answer, Event, Words
 
 if TYPE_CHECKING:
     from typing import Protocol
 
     from copilot_git.hosts.scope import Scope
     from copilot_git.hosts.turns import Turn
-
-    # Gives the JSON in a file of that scope, or {} if it is absent or broken.
-    SettingsReader = Callable[[Scope, Path], dict[str, Any]]
 
     class Agent(Protocol):
         @property
@@ -36,8 +34,11 @@ if TYPE_CHECKING:
         def prompt(self) -> str: ...
 
 
-Part = Literal["agents", "skills", "commands", "instructions", "hooks"]
+# Gives the JSON in a file of that scope, or {} if it is absent or broken.
+SettingsReader = Callable[["Scope", Path], dict[str, Any]]
+Part = Literal["agents", "skills", "commands", "instructions"]
 
+HOOK_COMMAND = "copilot-git hook agent"
 # Most hosts read these two, so one copy serves them all.
 COMMON_INSTRUCTIONS = "AGENTS.md"
 COMMON_SKILLS = ".agents/skills"
@@ -48,6 +49,7 @@ class Host(ABC):
     title: str  # as people call it
     program: str  # the command that starts it
     first_use = ""  # what to do after an install, if a restart is not enough
+    words = Words()
 
     # Folders
 
@@ -63,6 +65,9 @@ class Host(ABC):
             return scope.root / self.project_folder
         return self.moved_home() or scope.root / self.user_folder
 
+    def home(self) -> Path:
+        return self.moved_home() or Path.home() / self.user_folder
+
     def moved_home(self) -> Path | None:
         named = os.environ.get(self.home_variable) if self.home_variable else None
         return Path(named).expanduser().absolute() if named else None
@@ -74,7 +79,13 @@ class Host(ABC):
     # Agents, skills and commands
 
     agents_folder = "agents"  # below `folder`
-    agent_suffix = ".md"
+    agent_suffix = command_suffix = ".md"
+    # A project's folder of agents that it reads too, but whose files give way to its own.
+    outranked_agents_folder = ""
+    # What keeps its model from starting a command that is installed as a skill: the key
+    # `disable-model-invocation`, or more files in the skill's folder.
+    honours_manual_key = False
+    command_companions: Mapping[str, str] = {}
 
     def agent_file(self, agent: "Agent", *, preload_skills: bool) -> str:
         from copilot_git.markdown.emit import entry
@@ -96,10 +107,15 @@ class Host(ABC):
         """None if it has no commands: each is then installed as a skill."""
         return None
 
+    def command_file(self, name: str, description: str, body: str, template: str) -> str:
+        """For `commands_folder`. `template` is the whole file, in Claude Code's format."""
+        return template
+
     # Instructions
 
     user_instructions = ""  # below `folder`; empty if it has no such file
     own_instructions: Sequence[str] = ()  # a project's files that it prefers to AGENTS.md
+    instructions_lead = ""  # a template whose text comes before our list of instructions
 
     def project_instructions(
         self, users_text: Callable[[str], str | None], *, common_has_block: bool
@@ -120,12 +136,8 @@ class Host(ABC):
         """Each file of a project whose hooks it runs."""
         return (f"{self.project_folder}/{self.hooks_file}",)
 
-    def git_for_global_hooks(self) -> str | None:
-        """How a global hook runs git in the project, to see whether that has our hooks too.
-
-        None if it cannot ask: the question needs `||`, which Windows' own PowerShell lacks.
-        """
-        return None if os.name == "nt" else "git"
+    def hooks_template_for(self, scope: "Scope", installed: Collection[str]) -> str:
+        return self.hooks_template
 
     @abstractmethod
     def server_settings(self, scope: "Scope") -> tuple[Path, str] | None:
@@ -134,6 +146,9 @@ class Host(ABC):
     def lock(self, scope: "Scope", file: Path) -> AbstractContextManager[None]:
         """Held while we edit one of its settings files."""
         return nullcontext()
+
+    # Its name as an MCP client, if it refuses a tool's reply that is JSON but no object.
+    mcp_client_needing_objects = ""
 
     # Trust
 
@@ -172,7 +187,7 @@ class Host(ABC):
 
     def transcripts_of(self, project: Path) -> Path:
         """The folder that holds the conversations held in `project`."""
-        return (self.moved_home() or Path.home() / self.user_folder) / self.transcripts_folder
+        return self.home() / self.transcripts_folder
 
     def find_transcripts(self, project: Path, session: str | None) -> Iterable[Path]:
         """Those of the conversations held in `project`, or only that of one session."""
@@ -184,3 +199,15 @@ class Host(ABC):
 
     def read_turns(self, rows: Iterable[dict[str, Any]]) -> Iterator["Turn"]:
         return iter(())
+
+
+def toml_table(**texts: str) -> str:
+    """A text of several lines stays readable."""
+
+    def quoted(text: str) -> str:
+        # A JSON string is a TOML string too, except that TOML wants DEL escaped.
+        lines = (json.dumps(line, ensure_ascii=False)[1:-1] for line in text.split("\n"))
+        inside = "\n".join(lines).replace("\x7f", "\\u007f")
+        return f'"""\n{inside}\n"""' if "\n" in text else f'"{inside}"'
+
+    return "".join(f"{key} = {quoted(text)}\n" for key, text in texts.items())

@@ -4,6 +4,7 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
+from copilot_git.git import repository as repositories
 from copilot_git.store import places
 from copilot_git.store.kinds import STORE_FOLDER
 
@@ -21,6 +22,12 @@ class Scope:
     @property
     def command(self) -> str:
         return "tc install --global" if self.is_global else "tc install"
+
+    @property
+    def main_checkout(self) -> Path:
+        """Of a project. Some hosts give a linked worktree the trust that this has."""
+        common = repositories.require(self.root).common_dir
+        return common.parent if common.name == ".git" else self.root
 
     def shown(self, path: Path) -> str:
         if not path.is_relative_to(self.root):

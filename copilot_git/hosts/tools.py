@@ -9,7 +9,6 @@ import json
 import re
 import sys
 from collections.abc import Mapping
-from pathlib import PurePosixPath
 from typing import Any
 
 from copilot_git.enforce.actions import Edit, ToolCall
@@ -28,6 +27,8 @@ _RUNS_COMMANDS = r"exec|command|shell|terminal|bash|process|ssh|run"
 
 # The programs with which an agent reads or edits a file from its shell.
 FILE_PROGRAMS = r"(?i:cat|bat|head|tail|sed|awk|nl|less|more|tac|e?grep|rg|tee|Get-Content|gc|type)"
+
+_SKILL_FILE = r"(?<![\w.-])([\w.-]+)[/\\]SKILL\.md(?![\w.])"
 
 _CONTENT = ("content", "contents", "file_text")
 _OLD = ("old_string", "old_str")
@@ -68,7 +69,9 @@ def _tool_call(tool: str, given: Mapping[str, Any]) -> ToolCall | None:
     if tool in _SHELLS:
         return ToolCall(command=_command(given))
     if tool in _SEARCHES:
-        return ToolCall(reads=[each for each in (path, text(given, "glob")) if each])
+        named = (given.get(key) for key in ("paths", "glob"))
+        places = [each for one in named for each in (one if isinstance(one, list) else [one])]
+        return ToolCall(reads=[each for each in (path, *places) if each and isinstance(each, str)])
     if tool in _EDITORS and not path:
         return ToolCall(edits=_patch_edits(text(given, "command", "input", "patch")))
     if tool not in (*_READERS, *_WRITERS, *_EDITORS):
@@ -83,7 +86,8 @@ def _tool_call(tool: str, given: Mapping[str, Any]) -> ToolCall | None:
 
 
 def _lines_read(given: Mapping[str, Any]) -> tuple[int, int] | None:
-    match given.get("view_range"), given.get("offset") or 1, given.get("limit"):
+    start = given.get("offset") or given.get("start_line") or 1
+    match given.get("view_range") or [start, given.get("end_line")], start, given.get("limit"):
         case [int(first), int(last)], _, _:
             return first, last if last > 0 else sys.maxsize
         case _, int(first), int(count):
@@ -146,6 +150,9 @@ def _side(hunk: str, sign: str) -> str:
 
 
 def _skill_read(call: ToolCall | None) -> str:
-    """A skill is also used by reading its file."""
-    files = (PurePosixPath(path.replace("\\", "/")) for path in (call.reads if call else ()))
-    return next((file.parent.name for file in files if file.name == "SKILL.md"), "")
+    """A skill is also used by reading its file, with a tool or from the shell."""
+    if not call:
+        return ""
+    named = [call.command] if "SKILL.md" in call.command and may_show_a_file(call.command) else []
+    found = (re.search(_SKILL_FILE, each[-4000:]) for each in (*call.reads, *named))
+    return next((each[1] for each in found if each), "")

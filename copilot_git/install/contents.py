@@ -1,6 +1,7 @@
 """The agents, commands and skills, as each host wants them and where it looks for them."""
 
 import os
+import re
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from copilot_git.bundled import bundled
 from copilot_git.hosts import HOSTS, hosts_named
 from copilot_git.hosts.host import Host, Part
 from copilot_git.hosts.scope import Scope
-from copilot_git.install.manifest import Choices
+from copilot_git.install.manifest import Choices, read_mark
 from copilot_git.install.workspace import Workspace
 from copilot_git.knowledge.repositories import GLOBAL
 from copilot_git.markdown.emit import entry
@@ -24,6 +25,7 @@ from copilot_git.skills.roots import SKILL_FILE, Root, is_within, read_page
 from copilot_git.skills.skill import BUNDLED, PROJECT
 from copilot_git.store.store import Store
 
+_MANUAL = "disable-model-invocation"
 _AS_A_SKILL = (
     "Below, `$ARGUMENTS` stands for the rest of the user's message. Where `!` comes before a "
     "command in backticks, run that command and read its output in its place."
@@ -89,6 +91,8 @@ def _agents(space: Workspace, store: Store, choices: Choices) -> Iterator[tuple[
                     f"{path.name}; give it another name in its extension"
                 )
                 continue
+            if _has_users_agent(space, host, name):
+                continue
             text = None
             with space.attempt(path):
                 agent = lean_agent(store, name, extended=name not in personal)
@@ -103,20 +107,45 @@ def _extended_globally(store: Store) -> list[str]:
     return [each.declared.agent for each in in_force if each.repository.tier == GLOBAL]
 
 
+def _has_users_agent(space: Workspace, host: Host, name: str) -> bool:
+    """Whether the host reads the user's own version from a folder that our file would outrank."""
+    if space.scope.is_global or not host.outranked_agents_folder:
+        return False
+    path = space.scope.root / host.outranked_agents_folder / f"{name}.md"
+    text = space.peek(path)
+    return bool(text) and not ((marked := read_mark(path, text)) and not marked.edited)
+
+
 def _commands(scope: Scope, names: Collection[str]) -> Iterator[tuple[Path, str]]:
     hosts = _needing("commands", scope, names)
     for file in sorted((bundled("templates") / "commands").glob("*.md")):
+        page = read_page(str(file))
+        purpose, body = str(load(page)["description"].value), page.body.strip()
+        as_skills: dict[Path, list[Host]] = {}
         for host in hosts:
             if folder := host.commands_folder(scope):
-                yield folder / file.name, file.read_text("utf-8")
+                text = host.command_file(file.stem, purpose, body, file.read_text("utf-8"))
+                yield folder / f"{file.stem}{host.command_suffix}", text
             else:
-                yield host.skills_folder(scope) / file.stem / SKILL_FILE, _as_a_skill(file)
+                as_skills.setdefault(host.skills_folder(scope) / file.stem, []).append(host)
+        for folder, readers in as_skills.items():
+            yield folder / SKILL_FILE, _as_a_skill(file.stem, purpose, body, readers)
+            for host in readers:
+                yield from ((folder / name, text) for name, text in host.command_companions.items())
 
 
-def _as_a_skill(command: Path) -> str:
-    page = read_page(str(command))
-    purpose = str(load(page)["description"].value).rstrip(".")
-    header = entry("name", command.stem)
-    header += entry("description", f"{purpose}. Use it only when the user names it.")
-    preface = f"{_AS_A_SKILL}\n\n" if "$ARGUMENTS" in page.body or "!`" in page.body else ""
-    return f"---\n{header}disable-model-invocation: true\n---\n{preface}{page.body.strip()}\n"
+def _as_a_skill(name: str, purpose: str, body: str, readers: Collection[Host]) -> str:
+    """It keeps to the Agent Skills standard, unless a host acts on a key from outside it."""
+    description = f"{purpose.rstrip('.')}. Use it only when the user names it."
+    keys: dict[str, object] = {"name": name, "description": description}
+    # Our own matching of skills reads the key in either place.
+    is_honoured = any(host.honours_manual_key for host in readers)
+    keys |= {_MANUAL: True} if is_honoured else {"metadata": {_MANUAL: "true"}}
+    notes = [_AS_A_SKILL] if "$ARGUMENTS" in body or "!`" in body else []
+    notes += [
+        f"In {host.title}, the user types a command `/NAME` as `{host.words.command_sign}NAME`."
+        for host in readers
+        if host.words.command_sign != "/" and re.search(r"`/[a-z]", body)
+    ]
+    header = "".join(entry(key, value) for key, value in keys.items())
+    return f"---\n{header}---\n" + "\n\n".join([*notes, body]) + "\n"

@@ -1,6 +1,7 @@
 """Brings one scope's files in line with the chosen hosts. With none chosen, ours are removed."""
 
 import contextlib
+import re
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -51,9 +52,9 @@ def with_hosts(
 
 
 def read_settings(scope: Scope, file: Path) -> dict[str, Any]:
-    """Nothing, if they are absent or cannot be parsed."""
+    """Nothing, if they are absent or cannot be parsed. Some hosts allow lines of comment."""
     try:
-        return json_text.load(Workspace(scope).peek(file))
+        return json_text.load(re.sub(r"(?m)^[ \t]*//.*", "", Workspace(scope).peek(file)))
     except Invalid:
         return {}
 

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from copilot_git.errors import Invalid
+from copilot_git.hosts.host import HOOK_COMMAND
 from copilot_git.install import json_text
 from copilot_git.install.manifest import WHOLE_FILE, Trace, digest
 from copilot_git.install.workspace import line_end
 
 HOOKS, STATUS_LINE, SERVERS = "hooks", "statusLine", "mcpServers"
-HOOK_COMMAND = "copilot-git hook agent"
 
 _FORMAT = "version"
 

@@ -36,10 +36,11 @@ def sync_own_files(space: Workspace, wanted: Mapping[Path, str | None]) -> None:
     namespaces = _shared_namespaces(space.scope)
     settled = set()
     for path, text in wanted.items():
-        folder = path.parent.parent if path.name == SKILL_FILE else path.parent
-        rival = namesakes.get((namespaces.get(folder, folder), name_of(path)))
+        main = _main_file(path)
+        folder = main.parent.parent if main.name == SKILL_FILE else main.parent
+        rival = namesakes.get((namespaces.get(folder, folder), name_of(main)))
         if rival and path not in installed:
-            space.note(rival, KEPT, _YOURS.format(name_of(path)))
+            space.note(rival, KEPT, _YOURS.format(name_of(main)))
         elif not rival and (real := os.path.realpath(path)) not in settled:
             settled.add(real)
             if text is not None:
@@ -79,6 +80,12 @@ def sync_index(space: Workspace, manifest: Manifest, index: str | None) -> None:
                 digests[_INDEX_ENTRY] = digest(wanted)
 
 
+def _main_file(path: Path) -> Path:
+    """The skill's own file, for one that accompanies it."""
+    names = (name for host in all_hosts() for name in host.command_companions if path.match(name))
+    return next((path.parents[name.count("/")] / SKILL_FILE for name in names), path)
+
+
 def _unformatted(index: str) -> str:
     """The index laid out as we write it."""
     try:
@@ -107,13 +114,14 @@ def _host_files(space: Workspace) -> Iterator[tuple[Path, Path]]:
     """
     scope, hosts = space.scope, all_hosts()
     namespaces = _shared_namespaces(scope)
-    patterns = {
-        host.folder(scope) / host.agents_folder: f"**/*{host.agent_suffix}" for host in hosts
-    }
-    patterns |= dict.fromkeys(namespaces, "*.md")
-    patterns |= {host.skills_folder(scope): f"*/{SKILL_FILE}" for host in hosts}
-    for folder, pattern in patterns.items():
-        if space.reaches(folder):
+    patterns: list[tuple[Path | None, str]] = []
+    for host in hosts:
+        patterns.append((host.folder(scope) / host.agents_folder, f"**/*{host.agent_suffix}"))
+        patterns.append((host.commands_folder(scope), f"*{host.command_suffix}"))
+        names = (SKILL_FILE, *host.command_companions)
+        patterns += [(host.skills_folder(scope), f"*/{name}") for name in names]
+    for folder, pattern in dict.fromkeys(patterns):
+        if folder and space.reaches(folder):
             namespace = namespaces.get(folder, folder)
             yield from ((namespace, path) for path in sorted(folder.glob(pattern)))
 

@@ -4,10 +4,10 @@ from copilot_git.git import index
 from copilot_git.git.exclude_file import exclude_file
 from copilot_git.git.repository import Repository
 from copilot_git.hosts import all_hosts
-from copilot_git.hosts.host import Host
+from copilot_git.hosts.host import HOOK_COMMAND, Host
 from copilot_git.hosts.scope import Scope
 from copilot_git.install import text_blocks
-from copilot_git.install.json_settings import HOOK_COMMAND, HOOKS
+from copilot_git.install.json_settings import HOOKS
 from copilot_git.install.manifest import Manifest, Trace, read_manifest, write_manifest
 from copilot_git.install.shared_files import json_file, snippet, sync_shared_file
 from copilot_git.install.workspace import KEPT, Workspace

@@ -12,11 +12,11 @@ from pathlib import Path
 from typing import Any
 
 from copilot_git.hosts import ALL_TOOLS, CORE_TOOLS, TOOLS_VARIABLE, all_hosts, hosts_named
-from copilot_git.hosts.host import COMMON_INSTRUCTIONS, Host
+from copilot_git.hosts.host import COMMON_INSTRUCTIONS, HOOK_COMMAND, Host
 from copilot_git.hosts.scope import Scope
 from copilot_git.install import json_settings, text_blocks
 from copilot_git.install.git_hooks_script import template
-from copilot_git.install.json_settings import HOOK_COMMAND, HOOKS, SERVERS, STATUS_LINE
+from copilot_git.install.json_settings import HOOKS, SERVERS, STATUS_LINE
 from copilot_git.install.manifest import WHOLE_FILE, Choices, Manifest, Trace
 from copilot_git.install.workspace import KEPT, Workspace
 from copilot_git.portability import is_link
@@ -91,25 +91,18 @@ def snippet(name: str) -> dict[str, Any]:
 
 def _hook_settings(scope: Scope, choices: Choices) -> Iterator[SharedFile]:
     for host in all_hosts():
-        content = _hooks(scope, host)
-        wanted = {
-            HOOKS: "hooks" not in host.borrowed(scope, choices.hosts),
-            STATUS_LINE: choices.status_line,
-            SERVERS: True,
-        }
-        parts = [part for part in content if host.name in choices.hosts and wanted.get(part)]
-        yield json_file(
-            host, host.folder(scope) / host.hooks_file, _with_tools(content, choices), parts
-        )
+        is_chosen = host.name in choices.hosts
+        content = _with_tools(_hooks(scope, host, choices.hosts if is_chosen else ()), choices)
+        wanted = {HOOKS: True, STATUS_LINE: choices.status_line, SERVERS: True}
+        parts = [part for part in content if is_chosen and wanted.get(part)]
+        yield json_file(host, host.folder(scope) / host.hooks_file, content, parts)
 
 
-def _hooks(scope: Scope, host: Host) -> dict[str, Any]:
-    """So that no hook runs twice, a global one does nothing in a project that has our hooks."""
-    text = template(f"hosts/{host.hooks_template}")
-    if scope.is_global and not host.runs_equal_hooks_once and (git := host.git_for_global_hooks()):
-        files = " ".join(f":/{file}" for file in host.project_hook_files)
-        search = f'{git} grep -q --untracked --no-exclude-standard "{HOOK_COMMAND}" -- {files}'
-        text = text.replace(HOOK_COMMAND, json.dumps(f"{search} || {HOOK_COMMAND}")[1:-1])
+def _hooks(scope: Scope, host: Host, installed: Collection[str]) -> dict[str, Any]:
+    """A global hook says that it is one, so that it and a project's do not both answer."""
+    text = template(f"hosts/{host.hooks_template_for(scope, installed)}")
+    if scope.is_global and not host.runs_equal_hooks_once:
+        text = text.replace(f"--host {host.name}", f"--host {host.name} --scope global")
     content: dict[str, Any] = json.loads(text)
     return content
 
@@ -150,19 +143,25 @@ def _server_settings(scope: Scope, choices: Choices) -> list[SharedFile]:
 
 
 def _instructions(space: Workspace, manifest: Manifest) -> Iterator[SharedFile]:
-    body = template("hosts/instructions.md").strip()
-    for path, wanted in _instruction_files(space, manifest).items():
-        yield SharedFile(
-            path, wanted=wanted, merge=partial(text_blocks.merge, body if wanted else None)
-        )
+    for path, readers in _instruction_files(space, manifest).items():
+        body = _block_for(readers) if readers else None
+        yield SharedFile(path, wanted=bool(readers), merge=partial(text_blocks.merge, body))
 
 
-def _instruction_files(space: Workspace, manifest: Manifest) -> dict[Path, bool]:
-    """Every file that could hold our block, and whether it must for each host to read it once."""
+def _block_for(readers: Collection[Host]) -> str:
+    opening, dash, rest = template("hosts/instructions.md").strip().partition("\n- ")
+    leads = (
+        template(f"hosts/{each.instructions_lead}") for each in readers if each.instructions_lead
+    )
+    return "\n".join([opening, *leads]) + dash + rest
+
+
+def _instruction_files(space: Workspace, manifest: Manifest) -> dict[Path, list[Host]]:
+    """Every file that could hold our block, and the hosts that are to read it there."""
     scope, names = space.scope, manifest.choices.hosts
     if scope.is_global:
         return {
-            host.folder(scope) / host.user_instructions: host.name in names
+            host.folder(scope) / host.user_instructions: [host] if host.name in names else []
             for host in all_hosts()
             if host.user_instructions
         }
@@ -170,17 +169,18 @@ def _instruction_files(space: Workspace, manifest: Manifest) -> dict[Path, bool]
     files = {name: _target(space, scope.root / name) for name in (COMMON_INSTRUCTIONS, *own)}
 
     def users_text(name: str) -> str | None:
-        return space.peek(files[name]) if _is_the_users(space, manifest, files[name]) else None
+        file = files.get(name, scope.root / name)
+        return space.peek(file) if _is_the_users(space, manifest, file) else None
 
     hosts = [
         each for each in hosts_named(names) if "instructions" not in each.borrowed(scope, names)
     ]
     common_has_block = any(not host.own_instructions for host in hosts)
     chosen = {
-        files[host.project_instructions(users_text, common_has_block=common_has_block)]
+        host: files[host.project_instructions(users_text, common_has_block=common_has_block)]
         for host in hosts
     }
-    return {file: file in chosen for file in files.values()}
+    return {file: [host for host in hosts if chosen[host] == file] for file in files.values()}
 
 
 def _is_the_users(space: Workspace, manifest: Manifest, file: Path) -> bool:

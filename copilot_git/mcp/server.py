@@ -1,5 +1,6 @@
 """Offers the tools and resources over stdio, through the official SDK's server."""
 
+import json
 import signal
 from collections.abc import Mapping
 from pathlib import Path
@@ -7,6 +8,7 @@ from typing import Any, NamedTuple
 
 import anyio
 from mcp import MCPError, types
+from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 from mcp.shared.message import SessionMessage
@@ -14,6 +16,7 @@ from mcp.shared.message import SessionMessage
 from copilot_git import __version__
 from copilot_git.errors import explain
 from copilot_git.guard import Guard
+from copilot_git.hosts import all_hosts
 from copilot_git.mcp.core_tools import SUMMARIES
 from copilot_git.mcp.replies import joined, reply_to
 from copilot_git.mcp.tool import Tool
@@ -45,7 +48,7 @@ _NOT_IN_CORE = (
     "or ask the user to run `tc install --tools all`"
 )
 _SECONDS_TO_FINISH = 30
-_LONG_LIVED = "subscriptions/listen"
+_LONG_LIVED, _DISCOVER = "subscriptions/listen", "server/discover"
 
 
 class Answer(NamedTuple):
@@ -73,7 +76,7 @@ class _Handlers:
         return tool.short_listing(summary.description, summary.optional.split())
 
     async def call_tool(
-        self, _: object, request: types.CallToolRequestParams
+        self, context: ServerRequestContext[Any, Any], request: types.CallToolRequestParams
     ) -> types.CallToolResult:
         if tool := self._tools.get(request.name):
             answer = await self._answer(tool, request.arguments or {})
@@ -82,7 +85,8 @@ class _Handlers:
         else:
             known = ", ".join(self._tools)
             answer = Answer(f"Error: no such tool; use one of {known}", "", failed=True)
-        texts = [answer.text, answer.notes] if answer.notes else [answer.text]
+        text = _as_object(answer.text) if _needs_objects(context) else answer.text
+        texts = [text, answer.notes] if answer.notes else [text]
         return types.CallToolResult(
             content=[types.TextContent(type="text", text=each) for each in texts],
             is_error=answer.failed,
@@ -112,6 +116,20 @@ class _Handlers:
     async def _answer(self, tool: Tool, given: Mapping[str, Any]) -> Answer:
         lane = self._lanes[tool.remote]
         return await anyio.to_thread.run_sync(call, self._folder, tool, given, limiter=lane)
+
+
+def _needs_objects(context: ServerRequestContext[Any, Any]) -> bool:
+    client = context.session.client_params
+    name = client.client_info.name if client else None
+    return any(name == host.mcp_client_needing_objects for host in all_hosts() if name)
+
+
+def _as_object(text: str) -> str:
+    """Any other JSON, such as a list or null, goes under `result`. Plain text stays as it is."""
+    try:
+        return text if isinstance(json.loads(text), dict) else f'{{"result":{text}}}'
+    except ValueError:
+        return text
 
 
 def build(folder: Path, *, core: bool = False) -> Server[Any]:
@@ -173,6 +191,10 @@ async def _run(server: Server[Any]) -> None:
             async for each in reading:
                 if isinstance(each, SessionMessage):
                     _note(each.message, unanswered)
+                    message = each.message
+                    if isinstance(message, types.JSONRPCRequest) and message.method == _DISCOVER:
+                        await replies.send(await _answer_apart(server, each))
+                        continue
                 await to_server.send(each)
             with anyio.move_on_after(_SECONDS_TO_FINISH):
                 while unanswered:
@@ -189,6 +211,20 @@ async def _run(server: Server[Any]) -> None:
         tasks.start_soon(pass_requests)
         tasks.start_soon(pass_replies)
         await server.run(requests, replies, server.create_initialization_options())
+
+
+async def _answer_apart(server: Server[Any], request: SessionMessage) -> SessionMessage:
+    """On a connection of its own, since the SDK keeps to the protocol of a connection's first call.
+
+    A client that tires of waiting for this answer sends `initialize`, of the older protocol.
+    """
+    to_server, requests = anyio.create_memory_object_stream[SessionMessage | Exception](1)
+    replies, from_server = anyio.create_memory_object_stream[SessionMessage](1)
+    async with from_server, anyio.create_task_group() as tasks, to_server:
+        tasks.start_soon(server.run, requests, replies, server.create_initialization_options())
+        await to_server.send(request)
+        return await from_server.receive()
+    raise AssertionError("only a cancelled task group ends here")
 
 
 def _note(message: types.JSONRPCMessage, unanswered: set[object]) -> None:

@@ -7,7 +7,7 @@ import contextlib
 import os
 import time
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -15,13 +15,14 @@ from typing import TYPE_CHECKING
 from copilot_git.git.repository import Repository
 from copilot_git.store import places
 from copilot_git.store.kinds import MEMORY, PATTERN
-from copilot_git.store.permissions import make_folder
+from copilot_git.store.permissions import make_folder, write_local
 from copilot_git.store.record import Record
 
 if TYPE_CHECKING:
     from copilot_git.store.store import Store
 
 _KEPT_SECONDS = 30 * 24 * 3600
+_HELD = ".held"
 
 
 class Told:
@@ -54,6 +55,21 @@ class Told:
         except OSError:
             return True
         return True
+
+    def hold(self, text: str) -> None:
+        """Keeps it until the host will pass it on."""
+        if self._folder:
+            with contextlib.suppress(OSError):
+                file = self._folder / f"{time.time_ns()}-{os.getpid()}{_HELD}"
+                write_local(file, text.encode(errors="replace"), durable=False)
+
+    def release(self) -> Iterator[str]:
+        """What was held. Of two tools that end at once, only one can delete each file."""
+        for file in sorted(self._folder.glob(f"*{_HELD}")) if self._folder else ():
+            with contextlib.suppress(OSError):
+                text = file.read_text("utf-8", "replace")
+                file.unlink()
+                yield text
 
     def forget(self) -> None:
         if self._folder:

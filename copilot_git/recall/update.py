@@ -10,6 +10,7 @@ from copilot_git.errors import CopilotError
 from copilot_git.files import read_checked, write_checked
 from copilot_git.git.repository import Repository
 from copilot_git.memory.scopes import scopes
+from copilot_git.portability import start_detached
 from copilot_git.recall.candidates import KINDS, stamp
 from copilot_git.store import places
 from copilot_git.store.store import Store
@@ -47,24 +48,13 @@ def prepare(store: Store) -> None:
 
 def start_update(repository: Repository) -> None:
     """Returns at once, and starts nothing while an update is under way."""
-    import subprocess
-
     marker = places.cache_folder(repository) / _STARTED
     with contextlib.suppress(OSError):
         if marker.exists() and abs(time.time() - marker.stat().st_mtime) > _RETRY_SECONDS:
             marker.unlink()
         marker.parent.mkdir(parents=True, exist_ok=True)
         marker.touch(exist_ok=False)
-        # -P, or a module in the user's repository could pass for one of ours. It holds none of
-        # the hook's streams, since a host waits for those to close.
-        subprocess.Popen(
-            [sys.executable, "-P", "-m", __name__, str(repository.root)],
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            start_new_session=True,
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-        )
+        start_detached(__name__, str(repository.root))
 
 
 def _stamp(store: Store) -> bytes:

@@ -1,4 +1,4 @@
-"""The events of Copilot CLI, Codex and Cursor, shaped as their documentation has them."""
+"""The events of the other hosts, as they send them. Cursor's follow its documentation."""
 
 import json
 
@@ -7,6 +7,7 @@ import pytest
 from tests.hooks.clones import CONFIG
 from tests.hooks.events import claude_event, context, send, write_pattern
 from tests.projects import made_up_aws_key
+from tests.recall.notes import ERROR_LESSON, note
 
 DESTRUCTIVE = {"command": "git push --force"}
 
@@ -27,6 +28,10 @@ def cursor(project, name, **fields):
     return send(project, event | fields, "--host=cursor")
 
 
+def gemini(project, name, **fields):
+    return send(project, claude_event(project, name, timestamp="", **fields), "--host", "gemini")
+
+
 def patch(*lines):
     return "\n".join(["*** Begin Patch", *lines, "*** End Patch"])
 
@@ -38,6 +43,8 @@ def test_copilot_is_denied_at_the_top_level(project, options, encode):
     for tool, given in [
         ("bash", DESTRUCTIVE),
         ("view", {"path": ".env"}),
+        ("rg", {"pattern": "A", "paths": ".env"}),
+        ("grep", {"pattern": "A", "paths": ["src", ".env"], "glob": None}),
         ("str_replace_editor", {"command": "view", "path": ".env"}),
         ("create", {"path": "app.py", "file_text": key}),
         ("edit", {"path": "app.py", "old_str": "a", "new_str": key}),
@@ -47,6 +54,8 @@ def test_copilot_is_denied_at_the_top_level(project, options, encode):
         assert reply["permissionDecision"] == "deny"
         assert key not in reply["permissionDecisionReason"]
     assert copilot(project, *options, toolName="bash", toolArgs=encode({"command": "ls"})) is None
+    own_notes = encode({"query": "DROP TABLE todos"})
+    assert copilot(project, *options, toolName="sql", toolArgs=own_notes) is None
 
 
 def test_copilot_may_send_a_bare_patch_under_claudes_names(project):
@@ -74,6 +83,8 @@ def test_every_host_gets_the_brief_in_its_own_shape(project):
 
 def test_a_compaction_is_checkpointed_for_copilot_and_cursor(project):
     assert copilot(project, trigger="manual", customInstructions="Keep VAT") is None
+    assert "Keep VAT" in copilot(project, prompt="Go on")["additionalContext"]
+    assert copilot(project, prompt="Go on") is None
     assert "Keep VAT" in context(project, "SessionStart")
     assert cursor(project, "preCompact", trigger="auto") is None
     assert "automatic compaction" in context(project, "SessionStart")
@@ -172,3 +183,70 @@ def test_a_flood_of_warnings_is_cut_and_says_so(project):
     said = context(project, "PreToolUse", tool_name="apply_patch", tool_input=given)
     assert 9_000 < len(said) < 10_000
     assert "left out the rest" in said
+
+
+def test_gemini_gets_the_brief_with_the_first_prompt_and_a_commands_text_is_no_rule(project):
+    write_pattern(project, "money", "project", "Keep money in cents")
+    assert gemini(project, "SessionStart") is None
+    body = "<command-name>/pause</command-name>\nNever commit generated files."
+    assert "in cents" in str(gemini(project, "BeforeAgent", prompt=body)["hookSpecificOutput"])
+    theirs = "<hook_context>Always use tabs.</hook_context>\n\nhello"
+    assert gemini(project, "BeforeAgent", prompt=theirs) is None
+    assert project.json("correction", "list")["count"] == 0
+
+
+@pytest.mark.parametrize(
+    ("tool", "given"),
+    [
+        ("read_many_files", {"include": ["src", ".env"]}),
+        ("replace", {"file_path": "a.py", "old_string": "a", "new_string": made_up_aws_key()}),
+        ("run_shell_command", {"command": "cat .env", "dir_path": "src"}),
+        ("mcp_postgres_query", {"sql": "DROP DATABASE shop"}),
+        (
+            "write_file",
+            {"file_path": ".gemini/settings.json", "content": '{"hooksConfig":{"enabled":false}}'},
+        ),
+    ],
+    ids=range(5),
+)
+def test_geminis_tools_are_guarded(project, tool, given):
+    project.write("src/.env", "A=1\n")
+    project.write(".gemini/settings.json", "{}")
+    assert gemini(project, "BeforeTool", tool_name=tool, tool_input=given)["decision"] == "deny"
+
+
+def test_what_a_failed_tool_cannot_carry_comes_with_the_next(project):
+    project.write("pay.py", "RATE = 1\n")
+    note(project, "round", "Round an amount only once.", "cites: [pay.py]")
+    read = {"tool_name": "read_file", "tool_input": {"file_path": "pay.py"}}
+    assert gemini(project, "BeforeTool", **read) is None
+    assert gemini(project, "AfterTool", **read, tool_response={"error": {"type": "x"}}) is None
+    assert "only once" in str(gemini(project, "AfterTool", **read, tool_response={}))
+    assert gemini(project, "AfterTool", **read, tool_response={}) is None
+
+
+def test_cursor_is_told_after_a_tool_of_its_file_and_its_failure(project):
+    project.write("pay.py", "RATE = 1\n")
+    note(project, "round", "Round an amount only once.", "cites: [pay.py]")
+    note(project, "locked", ERROR_LESSON)
+    call = {"tool_name": "Shell", "tool_input": {"command": "cat pay.py"}}
+
+    def after(code):
+        outcome = {"exitCode": code, "stdout": "OperationalError: database is locked"}
+        return cursor(project, "postToolUse", **call, tool_output=json.dumps(outcome))
+
+    assert cursor(project, "preToolUse", **call) is None
+    passed, failed = (after(code)["additional_context"] for code in (0, 1))
+    assert ("only once" in passed, ERROR_LESSON in passed) == (True, False)
+    assert ("only once" in failed, ERROR_LESSON in failed) == (False, True)
+
+
+def test_codex_is_spoken_to_in_its_own_words(project):
+    def reply(prompt):
+        event = claude_event(project, "UserPromptSubmit", prompt=prompt)
+        return str(send(project, event, "--host", "codex"))
+
+    routing = reply("eco: fix: the login")
+    assert "the qa agent" in routing
+    assert not any(word in routing for word in ("@agent", "sonnet", "haiku", "opus"))
+    assert "$reflect" in reply("No, use pnpm, not npm.")

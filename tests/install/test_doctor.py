@@ -81,7 +81,9 @@ def test_a_sound_install_passes_and_nothing_of_the_users_runs_or_changes(
 
     before = state()
     checks = doctor(project)
-    assert {name for name, check in checks.items() if check["status"] != "ok"} == {"model"}
+    untrusting = {"Copilot CLI", "Codex", "Gemini CLI"}
+    assert {name for name in checks if checks[name]["status"] != "ok"} == {"model", *untrusting}
+    assert all("does not trust" in checks[name]["message"] for name in untrusting)
     assert {"git hooks", "agent hook", "mcp server", "Claude Code", "Cursor"} < checks.keys()
     assert state() == before
     assert not ran.exists()
@@ -200,11 +202,12 @@ def test_a_setting_that_switches_the_hooks_off_is_named(project):
     assert "disableAllHooks" in hosts(project)[0].message
 
 
-def test_hooks_that_copilot_would_run_twice_are_mended(project):
+def test_hooks_that_copilot_would_run_twice_are_mended(project, monkeypatch):
+    monkeypatch.setenv("COPILOT_ALLOW_ALL", "true")
     teammate = project.clone("teammate")
     install(teammate, "--hooks-only")
     install(project, "--host", "copilot", "--no-hooks")
     project.commit_all()
     teammate.git("pull", "-q")
     hosts(teammate)[-1].fix()
-    assert [check.status for check in hosts(teammate)] == ["skip", "ok", "skip", "skip"]
+    assert [check.status for check in hosts(teammate)] == ["skip", "ok", "skip", "skip", "skip"]

@@ -47,7 +47,7 @@ def test_every_hosts_files_pass_the_guard_and_name_no_path_of_this_machine(repo,
     assert not [path for path in (repo.root, home, CHECKOUT) if str(path) in written]
 
 
-@pytest.mark.parametrize("host", ["claude", "copilot", "codex", "cursor", "all"])
+@pytest.mark.parametrize("host", ["claude", "copilot", "codex", "cursor", "gemini", "all"])
 def test_repeating_changes_nothing_and_uninstall_leaves_only_the_records(project, host):
     task = project.task()
     before = files(project.root, skip=[".git"])
@@ -258,6 +258,7 @@ def test_skill_folders_that_are_linked_together_are_filled_once(project):
     [
         ("claude", SETTINGS, "PreToolUse"),
         ("copilot", ".github/hooks/copilot-git.json", "preToolUse"),
+        ("gemini", ".gemini/settings.json", "BeforeTool"),
     ],
 )
 def test_the_hook_denies_with_the_program_and_passes_without_it(project, host, file, event):
@@ -270,25 +271,47 @@ def test_the_hook_denies_with_the_program_and_passes_without_it(project, host, f
         shell = [shutil.which("sh"), "-c", command]
         return subprocess.run(shell, input=payload, capture_output=True, text=True, **options)
 
-    assert json.loads(run().stdout)["permissionDecision"] == "deny"
+    assert "deny" in json.loads(run().stdout).values()
     without = run(env={"PATH": str(project.root / "nothing")})
     assert (without.returncode, without.stdout) == (0, "")
 
 
-def test_copilot_gets_its_own_hooks_only_while_claude_codes_are_absent(project):
+def test_beside_claude_code_copilot_gets_only_what_it_lacks(project):
     own = project.root / ".github/hooks/copilot-git.json"
     install(project, "--host", "copilot")
     assert read_json(own)["version"] == 1
     assert "model" not in header(project.read(".github/agents/me.agent.md"))
     alone = files(project.root)
     install(project, "--host", "claude")
-    assert not (project.root / ".github").exists()
+    assert list(read_json(own)["hooks"]) == ["postToolUse"]
+    assert "model" not in header(project.read(".github/agents/me.agent.md"))
+    assert not (project.root / ".agents").exists()
+    ours = project.read(ENGINEER)
+    project.write(ENGINEER, f"{ours}Mine.\n")
+    assert actions(install(project), "removed") == [".github/agents/me.agent.md"]
+    project.write(ENGINEER, ours)
     assert project.json("uninstall", "--host", "claude")["hosts"] == ["copilot"]
     assert files(project.root) == alone
     assert project.json("guard", "status")["missing"] == []
 
 
+@pytest.mark.parametrize(
+    ("settings", "instructions"),
+    [("{}", "GEMINI.md"), ('{"context": {"fileName": ["AGENTS.md"]}}', "AGENTS.md")],
+)
+def test_gemini_gets_toml_commands_unless_they_are_skills(project, settings, instructions):
+    project.write(".gemini/settings.json", settings)
+    install(project, "--host", "gemini", "--index-only")
+    assert [file.name for file in project.root.glob("*.md")] == [instructions]
+    assert "{{args}}" in tomllib.loads(project.read(".gemini/commands/pause.toml"))["prompt"]
+    assert "run_shell_command" in project.read(".gemini/agents/me.md")
+    install(project, "--host", "cursor")
+    assert not (project.root / ".gemini/commands").exists()
+    assert "\ndisable-model-invocation: true" in project.read(".agents/skills/pause/SKILL.md")
+
+
 def test_codex_gets_toml_agents_and_the_commands_as_skills(project):
+    project.write(".agents/skills/pause/SKILL.md", "Mine.\n")
     install(project, "--host", "codex")
     agent = tomllib.loads(project.read(".codex/agents/me.toml"))
     lean = project.json("agent", "show", "me", "--lean")
@@ -297,7 +320,15 @@ def test_codex_gets_toml_agents_and_the_commands_as_skills(project):
     servers = tomllib.loads(project.read(".codex/config.toml"))["mcp_servers"]
     server = {"command": "copilot-git", "args": ["mcp"], "env": {"COPILOT_GIT_TOOLS": "core"}}
     assert servers == {"copilot-git": server}
-    assert header(project.read(".agents/skills/protocol/SKILL.md"))["name"] == "protocol"
+    standard = {"name", "description", "metadata"}
+    assert set(header(project.read(".agents/skills/protocol/SKILL.md"))) == standard
+    assert "allow_implicit_invocation: false" in project.read(
+        ".agents/skills/map/agents/openai.yaml"
+    )
+    assert not (project.root / ".agents/skills/pause/agents").exists()
+    assert project.read("AGENTS.md").index("MCP tools") < project.read("AGENTS.md").index(
+        "tc resume"
+    )
     matched = project.json("skill", "evaluate", "--text", "Set up memory and tasks in this project")
     assert "setup-project" not in [each["skillName"] for each in matched]
 

@@ -1,11 +1,10 @@
 """`--global` and `--hooks-only`."""
 
-import json
 import os
-import subprocess
 
 import pytest
 
+from tests.hooks.events import claude_event, send
 from tests.install.installs import actions, files, hook_commands, install, needs_posix, read_json
 from tests.projects import Project
 
@@ -100,36 +99,30 @@ def test_claude_code_gets_equal_commands_which_it_runs_once(project, home):
     assert read_json(home / settings)["hooks"] == read_json(project.root / settings)["hooks"]
 
 
-@needs_posix
 @pytest.mark.parametrize(
     ("host", "file", "event", "in_project"),
     [
-        ("copilot", ".copilot/hooks/copilot-git.json", "preToolUse", ["--host", "claude"]),
         ("copilot", ".copilot/hooks/copilot-git.json", "preToolUse", ["--hooks-only"]),
         ("codex", ".codex/hooks.json", "PreToolUse", ["--host", "codex"]),
-        ("cursor", ".cursor/hooks.json", "preToolUse", ["--host", "cursor"]),
+        ("cursor", ".cursor/hooks.json", "sessionStart", ["--host", "cursor"]),
     ],
 )
-def test_a_global_hook_yields_to_the_projects(project, home, host, file, event, in_project):
-    install(project, "--global", "--host", host)
-    (command,) = hook_commands(home / file, event)
-    below = project.write("src/app.py", "").parent
-    call = {"tool_name": "Write", "tool_input": {"file_path": "id_rsa", "content": "text"}}
-
-    def reply():
-        return subprocess.run(
-            ["sh", "-c", command],
-            input=json.dumps({"hook_event_name": event, "cwd": str(below), **call}),
-            cwd=home / ".cursor" if host == "cursor" else below,
-            env=os.environ | {"CURSOR_PROJECT_DIR": str(project.root)},
-            capture_output=True,
-            text=True,
-            check=True,
-        ).stdout
-
-    assert "deny" in reply()
+def test_one_of_a_global_and_a_projects_hook_answers(project, home, host, file, event, in_project):
+    install(project, "--global", "--host", host, "--index-only")
     install(project, *in_project)
-    assert reply() == ""
+    (command,) = hook_commands(home / file, event)
+    assert f"--host {host} --scope global" in command
+    own, users = ("--host", host), ("--host", host, "--scope", "global")
+
+    def answers(payload, *hooks):
+        return [bool(send(project, payload, *options)) for options in hooks]
+
+    start = claude_event(project, "SessionStart")
+    assert answers(start, users, own, own, users) == [True, False, True, False]
+    # A host that does not trust the project runs only the user's.
+    assert answers(start, users, users) == [True, True]
+    write = {"tool_name": "Write", "tool_input": {"file_path": "id_rsa", "content": "text"}}
+    assert answers(claude_event(project, "PreToolUse", **write), own, users) == [True, True]
 
 
 def test_hooks_only_leaves_git_status_clean_and_is_undone(project):

@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from tests.mcp.client import started
+from tests.projects import Project
 
 
 def test_it_writes_in_the_worktree_that_it_was_started_in(project):
@@ -82,3 +83,27 @@ def test_help_does_not_import_the_sdk(project):
     assert "\n  mcp " in done.stdout
     assert "click" in imported
     assert not imported & {"mcp", "pydantic", "anyio"}
+
+
+@pytest.mark.parametrize(
+    ("client", "listed"), [("copilot-cli", "[]"), ("gemini-cli-mcp-client", '{"result":[]}')]
+)
+def test_a_client_may_initialize_after_its_discovery_and_gets_its_shape(project, client, listed):
+    info = {"name": client, "version": "1"}
+    modern = {"protocolVersion": "2026-07-28", "clientInfo": info, "clientCapabilities": {}}
+    meta = {f"io.modelcontextprotocol/{key}": value for key, value in modern.items()}
+    hello = {"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": info}
+    messages = [
+        {"id": 0, "method": "server/discover", "params": {"_meta": meta}},
+        {"id": 1, "method": "initialize", "params": hello},
+        {"method": "notifications/initialized"},
+        {"id": 2, "method": "tools/call", "params": {"name": "task_list"}},
+    ]
+    elsewhere = Project(project.root.parent)
+    with elsewhere.start("mcp", "--path", project.root, stdin=subprocess.PIPE) as process:
+        lines = (json.dumps({"jsonrpc": "2.0", **each}) + "\n" for each in messages)
+        out, _ = process.communicate("".join(lines), timeout=60)
+    found, greeted, called = (json.loads(line)["result"] for line in out.splitlines())
+    assert "2026-07-28" in found["supportedVersions"]
+    assert greeted["protocolVersion"] == "2025-11-25"
+    assert called["content"][0]["text"] == listed

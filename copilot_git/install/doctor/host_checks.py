@@ -7,11 +7,10 @@ from pathlib import PurePosixPath
 from copilot_git.errors import Conflict, CopilotError, Invalid
 from copilot_git.git.repository import Repository
 from copilot_git.hosts import all_hosts, hosts_named
-from copilot_git.hosts.host import Host
+from copilot_git.hosts.host import HOOK_COMMAND, Host
 from copilot_git.hosts.scope import Scope, global_scope
 from copilot_git.install.doctor.check import Check, Fixable, Outcome
 from copilot_git.install.host_files import current_manifest, read_settings, sync
-from copilot_git.install.json_settings import HOOK_COMMAND
 from copilot_git.install.private_hooks import (
     private_hooks_host,
     reads_private_hooks,

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs Claude Code into .test-tools/ for tests/real_client, with the tools that isolate it.
+# Installs the agent clients into .test-tools/ for tests/real_client, and the tools that isolate them.
 set -eu
 cd "$(dirname "$0")/.."
 PATH="$PATH:/usr/sbin:/sbin"
@@ -16,5 +16,10 @@ if [ -n "$missing" ]; then
     apt-get install -y -qq --no-install-recommends $missing >/dev/null
 fi
 
-npm install --prefix .test-tools/claude-code --no-audit --no-fund --silent \
-  @anthropic-ai/claude-code@2.1.358
+install() {
+  npm install --prefix ".test-tools/$1" --no-audit --no-fund --silent "$2"
+}
+install claude-code @anthropic-ai/claude-code@2.1.358
+install copilot @github/copilot@1.0.102
+install codex @openai/codex@0.177.3
+install gemini @google/gemini-cli@0.72.0
