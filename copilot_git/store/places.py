@@ -3,6 +3,7 @@
 import contextlib
 import os
 from pathlib import Path
+from typing import Literal
 
 from copilot_git.files import read_checked, write_checked
 from copilot_git.git.repository import Repository
@@ -13,7 +14,7 @@ CATALOG_FILE = "catalog.sqlite"
 # Who sees a memory: everyone, this clone, or this user in every repository.
 TEAM, PRIVATE, GLOBAL = "team", "private", "global"
 # The starts of the variables that tell who the user is, or where their folders are.
-_MOVE_USER_FOLDERS = ("HOME", "USER", "XDG_DATA", "LOCALAPPDATA", "WIN_PD_")
+_MOVE_USER_FOLDERS = ("HOME", "USER", "XDG_DATA", "XDG_CONFIG", "LOCALAPPDATA", "WIN_PD_")
 
 
 def records_root(repository: Repository, scope: str) -> Path:
@@ -23,16 +24,18 @@ def records_root(repository: Repository, scope: str) -> Path:
     if scope == PRIVATE:
         # Never the spare state folder: what a sandbox stored there would be missing outside it.
         return usual_state_folder(repository) / scope
-    return _user_data_folder(repository) / scope
+    return _user_folder("data", cache_folder(repository)) / scope
 
 
-def _user_data_folder(repository: Repository) -> Path:
-    """Cached, since every read of a file asks, and platformdirs is slow to import."""
+def _user_folder(kind: Literal["config", "data"], cache: Path | None) -> Path:
+    """Cached, since every prompt and every read asks, and platformdirs is slow to import."""
+    if cache is None:
+        return user_folder(kind)
     moving = sorted(each for each in os.environ.items() if each[0].startswith(_MOVE_USER_FOLDERS))
-    file, stamp = cache_folder(repository) / "user-data-folder", ascii(moving).encode()
+    file, stamp = cache / f"user-{kind}-folder", ascii(moving).encode()
     if cached := read_checked(file, stamp):
         return Path(os.fsdecode(cached))
-    folder = user_folder("data")
+    folder = user_folder(kind)
     write_checked(file, os.fsencode(folder), stamp)
     return folder
 
@@ -82,8 +85,8 @@ def seed_folder(repository: Repository) -> Path | None:
     return next((each.parent for each in catalogs if repository.git_dir not in each.parents), None)
 
 
-def user_settings_file() -> Path:
-    return user_folder("config") / "config.yml"
+def user_settings_file(cache: Path | None = None) -> Path:
+    return _user_folder("config", cache) / "config.yml"
 
 
 def forwarded_hooks_folder(repository: Repository) -> Path:

@@ -169,7 +169,7 @@ def parse_team_settings(data: bytes, cache_folder: Path | None = None) -> Settin
 
 def user_settings(cache_folder: Path | None = None) -> Settings:
     """The only file that may name another model, a URL or a path outside the repository."""
-    file = places.user_settings_file()
+    file = places.user_settings_file(cache_folder)
     if not file.is_file():
         return Settings(str(file), values={}, lines={})
     return _parse(str(file), file.read_bytes(), cache_folder)

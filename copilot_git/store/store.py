@@ -1,7 +1,6 @@
 """One operation's view of a store."""
 
 import contextlib
-import copy
 import os
 from collections.abc import Callable, Iterator
 from functools import cached_property
@@ -149,7 +148,9 @@ class Store:
 
     def at(self, revision: str) -> Self:
         """A view for reading only: the records of a commit, without today's claims over them."""
-        past = copy.copy(self)
+        from copy import copy
+
+        past = copy(self)
         past.is_past = True
         past.records = self.records_at(revision)
         past.local = LocalState(Path(os.devnull))
