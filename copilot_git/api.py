@@ -13,6 +13,7 @@ from copilot_git.initiatives import initiatives, sessions
 from copilot_git.memory import memories
 from copilot_git.memory.search import search_records
 from copilot_git.memory.sharing import share_memory
+from copilot_git.protocol import turns
 from copilot_git.recall.recall import recall
 from copilot_git.reflect import completion
 from copilot_git.reflect.rules import learn_rule
@@ -97,6 +98,8 @@ class Project:
     add_note = _method(log.add_note)
     store_work_product = _method(work_products.store_work_product)
     get_work_product = _method(work_products.get_work_product)
+    start_agent = _method(turns.start_agent)
+    finish_agent = _method(turns.finish_agent)
     get_initiative = _method(initiatives.get_initiative)
     list_sessions = _method(sessions.list_sessions)
     store_memory = _method(memories.store_memory)

@@ -11,6 +11,7 @@ from copilot_git.agents.extensions.candidates import candidates
 from copilot_git.agents.extensions.extension import Injection
 from copilot_git.agents.extensions.merge import has_section, merge_sections
 from copilot_git.agents.extensions.resolution import Extension, Resolved, extension_to_apply
+from copilot_git.agents.own_agents import own_agents
 from copilot_git.agents.roster import (
     ALTERNATIVES,
     GENERALIST,
@@ -76,6 +77,9 @@ def define_agent(store: Store, requested: str, damaged: tuple[str, ...] = ()) ->
                 return define_agent(store, name, (*damaged, name))
         # An added agent has no base to fall back on.
         other = stand_in(name, available_agents()) if name in ALTERNATIVES else GENERALIST
+    elif own := own_agents(store, besides=[*ALTERNATIVES, *names]).get(name):
+        agent = Definition(name, own.description)
+        return replace(agent, instructions=f"{own.instructions}\n\n{_shared_behaviour(agent)}")
     else:
         other = stand_in(name, names)
     store.warn(f"{name} is not available, so {other} takes its work")

@@ -16,7 +16,10 @@ from copilot_git.agents.definitions import (
 )
 from copilot_git.agents.extensions.extension import OPTIONAL
 from copilot_git.agents.extensions.resolution import APPLIED, Extension, list_extensions
+from copilot_git.agents.own_agents import own_agents
+from copilot_git.agents.roster import ALTERNATIVES
 from copilot_git.agents.task_context import TaskContext, task_context
+from copilot_git.agents.task_skills import skills_for, suits
 from copilot_git.brief.budget import fit
 from copilot_git.brief.pins import pins
 from copilot_git.errors import CopilotError
@@ -26,27 +29,30 @@ from copilot_git.memory.marked_patterns import marked_patterns
 from copilot_git.patterns.section import with_patterns
 from copilot_git.results import CamelCase
 from copilot_git.skills.discovery import find_skill
-from copilot_git.skills.evaluation import MEDIUM, evaluate
+from copilot_git.skills.evaluation import HIGH
 from copilot_git.skills.rendered import render_skill
 from copilot_git.store.store import Store
 from copilot_git.terminal import printable
 
 _CHANGED = "Your instructions have changed since they were installed. Follow these instead."
-_MOST_MATCHED = 3
 _PIN_TOKENS = 1000
-# With the task's context, this stays under the 30,000 characters that hosts show of a command.
-_MATCHED_CHARACTERS = 12_000
+# About 2,000 tokens, which holds three in four published skills.
+_MATCHED_CHARACTERS = 8_000
 
 
 @dataclass(frozen=True)
 class ListedAgent(CamelCase):
-    """`extension` is such as `project override`, if one is applied."""
+    """`extension` is such as `project override`, if one is applied.
+
+    `path` is the file of an agent that is the project's own.
+    """
 
     name: str
     description: str
     work_product: str
     alternative: str
     extension: str | None
+    path: str | None = None
 
 
 @dataclass(frozen=True)
@@ -69,7 +75,7 @@ class RenderedAgent(CamelCase):
 def list_agents(store: Store) -> list[ListedAgent]:
     applied = {each.agent: each for each in list_extensions(store) if each.status == APPLIED}
     listed = []
-    for name in agent_names(store):
+    for name in (names := agent_names(store)):
         try:
             base = base_agent(name)
         except DamagedTemplate as error:
@@ -81,6 +87,10 @@ def list_agents(store: Store) -> list[ListedAgent]:
             label = f"{extension.source} {extension.type}" if extension else None
             facts = (own or base.description, base.work_product, base.alternative, label)
             listed.append(ListedAgent(base.name, *facts))
+    for each in own_agents(store, besides=[*ALTERNATIVES, *names], warn=True).values():
+        plain = Definition(each.name, each.description)
+        facts = (plain.description, plain.work_product, plain.alternative, None)
+        listed.append(ListedAgent(each.name, *facts, path=each.path))
     return listed
 
 
@@ -88,44 +98,54 @@ def render_agent(store: Store, name: str, *, task: str | None = None) -> Rendere
     """All that the agent needs, with its skills written out."""
     agent = define_agent(store, name)
     skills = _own_skills(store, agent, by_reference=False)
-    parts = [agent.instructions, skills.text, _learned(store, agent, ())]
-    return _with_task(store, agent, parts, skills.names, task)
+    return _with_task(store, agent, [agent.instructions, skills.text], skills.names, task)
 
 
 def lean_agent(store: Store, name: str, *, extended: bool = True) -> RenderedAgent:
-    """What to install. It asks `tc agent context` for the rest each time that it runs."""
+    """What to install. It asks `tc agent start` for the rest each time that it runs."""
     agent = define_agent(store, name) if extended else unextended_agent(store, name)
     skills = _own_skills(store, agent, by_reference=True)
     return _rendered(agent, [agent.instructions, skills.text], list(agent.skills), [], None)
 
 
 def agent_context(
-    store: Store, name: str, *, task: str | None = None, revision: str = ""
+    store: Store, name: str, *, task: str | None = None, revision: str = "", quick: bool = False
 ) -> RenderedAgent:
-    """What a lean agent lacks. If it was installed at another `revision`, that is everything."""
+    """What a lean agent lacks. If it was installed at another `revision`, that is everything.
+
+    For a `quick` change, matching skills are only named.
+    """
     agent = define_agent(store, name)
     skills = _own_skills(store, agent, by_reference=True)
     current = [] if revision == agent.revision else [_CHANGED, agent.instructions, skills.text]
-    # The host preloads a skill's file, which does not hold what the skill has learned.
-    parts = [*current, _learned(store, agent, agent.skills)]
-    return _with_task(store, agent, parts, skills.names, task)
-
-
-def _learned(store: Store, agent: Definition, skills: tuple[str, ...]) -> str:
-    targets = (f"agent:{agent.name}", "project", *(f"skill:{name}" for name in skills))
-    return with_patterns("", marked_patterns(store, *targets))
+    return _with_task(store, agent, current, skills.names, task, lean=True, quick=quick)
 
 
 def _with_task(
-    store: Store, agent: Definition, parts: list[str], skills: list[str], task: str | None
+    store: Store,
+    agent: Definition,
+    parts: list[str],
+    skills: list[str],
+    task: str | None,
+    *,
+    lean: bool = False,
+    quick: bool = False,
 ) -> RenderedAgent:
-    if pinned := pins(store):
-        parts = [*parts, f"## Pinned Memories\n{fit(pinned, [], _PIN_TOKENS, []).text}"]
+    targets = [f"agent:{agent.name}", "project"]
+    of_skills = [f"skill:{name}" for name in agent.skills]
+    # The host preloads a skill's file, which does not hold what the skill has learned.
+    learned = marked_patterns(store, *targets, *(of_skills if lean else ()))
+    parts = [*parts, with_patterns("", learned)]
+    pinned = fit(pins(store), [], _PIN_TOKENS, [])
+    if pinned.text:
+        parts.append(f"## Pinned Memories\n{pinned.text}")
     if task is None:
         return _rendered(agent, parts, skills, [], None)
-    context = task_context(store, task)
-    matched = _matched_skills(store, context, skills)
-    parts = [*parts, f"## Task Context\n{context.text}", matched.text]
+    told = {*targets, *of_skills}
+    context = task_context(store, task, reader=agent.name, told_targets=told)
+    room = 0 if quick else _MATCHED_CHARACTERS
+    matched = _matched_skills(store, agent.name, context, skills, room)
+    parts += [f"## Task Context\n{context.text}", matched.text]
     return _rendered(agent, parts, skills, matched.names, context.task_id)
 
 
@@ -165,21 +185,23 @@ def _own_skills(store: Store, agent: Definition, *, by_reference: bool) -> Skill
     return SkillSection(_headed("Skills", parts), names)
 
 
-def _matched_skills(store: Store, task: TaskContext, known: Collection[str]) -> SkillSection:
-    """The few that fit the task, beyond those that the agent has. A long one is only named."""
-    skipped = {name.casefold() for name in known}
-    limit = _MOST_MATCHED + len(skipped)
-    hits = evaluate(store, text=task.summary, files=task.files, threshold=MEDIUM, limit=limit)
-    names = [hit.skill_name for hit in hits if hit.skill_name.casefold() not in skipped]
-    parts, room = [], _MATCHED_CHARACTERS
-    for name in names[:_MOST_MATCHED]:
-        body = _body(store, name)
-        if len(body) > room:
-            parts.append(_pointer(name, "It fits this task"))
-        elif body:
-            parts.append(_block(name, body))
+def _matched_skills(
+    store: Store, agent: str, task: TaskContext, known: Collection[str], room: int
+) -> SkillSection:
+    """The few that fit the task, beyond those that the agent has. Most are only named."""
+    matched = skills_for(store, task, known)
+    parts, named = [], []
+    for name, confidence in matched.items():
+        skill = find_skill(store, name) if room and confidence >= HIGH else None
+        body = _body(store, skill.name) if skill else ""
+        if skill and 0 < len(body) <= room and suits(agent, skill, body):
+            parts.append(_block(skill.name, body))
             room -= len(body)
-    return SkillSection(_headed("Skills For This Task", parts), names[:_MOST_MATCHED])
+        else:
+            named.append(quote(name))
+    if named:
+        parts.append(f"These may apply: {', '.join(named)}. `tc skill get NAME` loads one.")
+    return SkillSection(_headed("Skills For This Task", parts), list(matched))
 
 
 def _injected(store: Store, agent: Definition) -> Iterator[str]:

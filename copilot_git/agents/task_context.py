@@ -1,86 +1,147 @@
 """What an agent should know of its task before it starts."""
 
-import json
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
+from copilot_git.agents.statements import listed_in_metadata, statements
+from copilot_git.agents.task_recall import knowledge_lines, recalled, task_files
 from copilot_git.brief.budget import Line, Section, Sections, fit
+from copilot_git.brief.frame import inert
 from copilot_git.brief.memory_sections import Recollection
 from copilot_git.git.branch import branch_changes
-from copilot_git.markdown.fences import marked_lines
-from copilot_git.markdown.sections import split_sections
 from copilot_git.memory.membership import memories_of
 from copilot_git.memory.scopes import Scoped, in_recall, scopes
 from copilot_git.search.records import search
+from copilot_git.store import ids
 from copilot_git.store.current_initiative import current_initiative
 from copilot_git.store.kinds import INITIATIVE, MEMORY, PRD, STORE_FOLDER, TASK, WORK_PRODUCT
 from copilot_git.store.record import Record
 from copilot_git.store.store import Store
 from copilot_git.tasks.board import Board
+from copilot_git.tasks.people import same_agent
+from copilot_git.text.tokens import estimate_tokens
 
 _BUDGET = 3000
 _SEARCHED, _NEWEST = 3, 5
+# What `fit` gives one roomy line of that budget.
+_LONGEST_TEXT = _BUDGET // 4
+# The moves of a run that carry no feedback from the user.
+_ROUTINE_MOVES = ("protocol start", "protocol next", "protocol approve")
+_MOST_CHANGED = 15
 _QUERY_CHARACTERS = 2000
-_BULLET = re.compile(r"(?:[-*+]|\d{1,3}[.)])[ \t]+")
-_NOTHING = re.compile(r"(?i)\W*(?:none|n/a|nothing)?\W*")
-_TABLE_RULE = re.compile(r"[\s|:-]+")
-_LONGEST_TITLE = 4
 
 
 class TaskContext(NamedTuple):
-    """`text` is for the agent; `summary` and `files` are what skills are matched against."""
+    """`text` is for the agent; skills are matched against the rest.
+
+    `files` are those that the task plans or names, and `changed` those of its branch.
+    """
 
     task_id: str
     text: str
     summary: str
     files: list[str]
+    changed: list[str]
 
 
-def task_context(store: Store, reference: str) -> TaskContext:
+def task_context(
+    store: Store, reference: str, *, reader: str, told_targets: Collection[str]
+) -> TaskContext:
+    """`reader` is the agent, which has been told the pins and the patterns of `told_targets`."""
     records = store.records
     task = records.get(TASK, reference)
-    summary = f"{task.title}\n{task.body}"[:_QUERY_CHARACTERS]
+    description = "" if task.body.strip() == task.title else task.body
+    summary = f"{task.title}\n{description}"[:_QUERY_CHARACTERS]
     prd, parent = records.find(PRD, task["prd"]), records.find(TASK, task["parent"])
     products = _work_products(store, task, parent)
+    handed = _handed_over(task, products, reader)
     written = [each for each in (task, *products, parent, prd) if each]
-    planned, on_branch = _listed_in_metadata(task, "files"), branch_changes(store.repository).files
-    changed = {
-        path: state for path, state in on_branch.items() if not path.startswith(f"{STORE_FOLDER}/")
-    }
-    remembered = Recollection(_memories(store, task, prd, summary))
+    products = [each for each in products if each is not handed]
+    files, changed = task_files(store, task), _changed_files(store)
+    applying = recalled(store, summary, files, told_targets)
+    shown = {line.record for line in applying}
+    found = _memories(store, task, prd, summary)
+    remembered = Recollection(each for each in found if each.record.id not in shown)
     log, listing = f"tc log --task {task.id}", f"tc wp list --task {task.id}"
-    files = [Line("-", path, f"({state})") for path, state in changed.items()]
+    task_lines = _task_lines(store, task, description, prd, parent)
+    last = (
+        [Line(_product_line(handed).before, f"{_product_line(handed).text}: {handed.body}")]
+        if handed
+        else []
+    )
+    changes = [Line("-", path, f"({state})") for path, state in changed.items()]
     sections: Sections = [
-        _section("task line", "", f"tc task get {task.id}", _task_lines(store, task, prd, parent)),
+        _section("task line", "", f"tc task get {task.id}", task_lines),
         _section("handoff", "Handoffs and notes, newest first:", log, _handoffs(store, task)),
-        _section("task decision", "Decided for this task:", listing, _stated(written, "decision")),
-        _section("risk", "Risks:", listing, _stated(written, "risk")),
+        _section("work product", "The work before yours, whole:", listing, last, is_roomy=True),
+        _section("recalled note", "About this task or its files:", "tc recall", applying),
+        _section(
+            "task decision", "Decided for this task:", listing, _stated(written, "decision", handed)
+        ),
+        _section("risk", "Risks:", listing, _stated(written, "risk", handed)),
         remembered.of_type("decision"),
         _section("work product", "Work products:", listing, list(map(_product_line, products))),
         _section(
             "subtask", "Subtasks:", f"tc task list --parent {task.id}", _subtasks(store, task)
         ),
         remembered.of_type("lesson"),
-        _section("changed file", "Changed files, on this branch:", "git status", files),
+        _section(
+            "document",
+            "Team knowledge (`tc knowledge get PATH`):",
+            "tc knowledge search",
+            knowledge_lines(store, task.title, summary),
+        ),
+        _section(
+            "changed file",
+            "Changed files, on this branch:",
+            "git status",
+            changes,
+            most=_MOST_CHANGED,
+        ),
     ]
-    notes = ["Read a work product whole with `tc wp get ID`."] if products else []
+    notes = ["`tc wp get ID` shows a work product whole."] if products else []
+    if estimate_tokens(" ".join(description.split())) > _LONGEST_TEXT:
+        notes.append(f"Read the whole description with `tc task get {task.id}`.")
     text = fit(sections, [], _BUDGET, notes).text
-    return TaskContext(task.id, text, summary, list(dict.fromkeys([*planned, *changed])))
+    return TaskContext(task.id, text, summary, files, list(changed))
 
 
-def _section(noun: str, heading: str, command: str, lines: list[Line]) -> Section[Line]:
-    return Section(f"{noun}s", heading, command, lines, lambda line: line)
+def _changed_files(store: Store) -> dict[str, str]:
+    """Without the store, and with the hosts' and tools' hidden folders last."""
+    files = branch_changes(store.repository).files
+    paths = (path for path in files if not path.startswith(f"{STORE_FOLDER}/"))
+    return {path: files[path] for path in sorted(paths, key=lambda path: path.startswith("."))}
+
+
+def _handed_over(task: Record, products: list[Record], reader: str) -> Record | None:
+    """Another agent's newest on the task, if it is short enough to save the call that reads it."""
+    others = (each for each in products if each["agent"] and not same_agent(each["agent"], reader))
+    newest = next((each for each in others if ids.key_of(TASK, each["task"]) == task.key), None)
+    if not newest:
+        return None
+    whole = inert(f"{_product_line(newest).text}: {newest.body}")
+    return newest if estimate_tokens(whole) <= _LONGEST_TEXT else None
+
+
+def _section(
+    noun: str,
+    heading: str,
+    command: str,
+    lines: list[Line],
+    most: int | None = None,
+    is_roomy: bool = False,
+) -> Section[Line]:
+    return Section(f"{noun}s", heading, command, lines, lambda line: line, most, is_roomy)
 
 
 def _task_lines(
-    store: Store, task: Record, prd: Record | None, parent: Record | None
+    store: Store, task: Record, description: str, prd: Record | None, parent: Record | None
 ) -> list[Line]:
     board = Board(store)
     wait = board.waits.first(task)
     facts = {
-        "Description:": task.body,
-        "Planned files:": ", ".join(_listed_in_metadata(task, "files")),
+        "Description:": description,
+        "Planned files:": ", ".join(listed_in_metadata(task, "files")),
         "Waits for:": ", ".join(wait.on) if wait else "",
     }
     return [
@@ -102,7 +163,8 @@ def _work_products(store: Store, task: Record, parent: Record | None) -> list[Re
 
 def _product_line(product: Record) -> Line:
     maker = f" by {product['agent']}" if product["agent"] else ""
-    return Line(f"- {product.id}", f"({product['type']}{maker}) {product.title}")
+    verdict = f", verdict {product['verdict']}" if product["verdict"] else ""
+    return Line(f"- {product.id}", f"({product['type']}{maker}{verdict}) {product.title}")
 
 
 def _handoffs(store: Store, task: Record) -> list[Line]:
@@ -110,7 +172,7 @@ def _handoffs(store: Store, task: Record) -> list[Line]:
     for event in reversed(store.records.events(task)):
         if event["to"]:
             lines.append(Line("-", f"{event['agent']} -> {event['to']}: {event.body}"))
-        elif event.body.strip():
+        elif event.body.strip() and event.title not in _ROUTINE_MOVES:
             author = event["agent"] or event["user"]
             by = f" ({author})" if author else ""
             lines.append(Line("-", f"{event['action']}{by}: {event.body}"))
@@ -123,8 +185,11 @@ def _subtasks(store: Store, task: Record) -> list[Line]:
     return [Line(f"- {part.id}", part.title, f"({board.status(part)})") for part in parts]
 
 
-def _stated(written: Sequence[Record], noun: str) -> list[Line]:
-    """Work that was sent back is stored again, so an agent's older one is marked."""
+def _stated(written: Sequence[Record], noun: str, whole: Record | None) -> list[Line]:
+    """Work that was sent back is stored again, so an agent's older one is marked.
+
+    What is in the work product that is shown `whole` is not said again.
+    """
     newest: dict[tuple[str, ...], str] = {}
     sources: dict[str, str] = {}
     for record in sorted(written, key=lambda each: each.created or "", reverse=True):
@@ -134,7 +199,8 @@ def _stated(written: Sequence[Record], noun: str) -> list[Line]:
         source = record.id if later == record.id else f"{record.id}; {later} may replace it"
         for text in statements(record, noun):
             sources.setdefault(text, source)
-    return [Line("-", text, f"({source})") for text, source in sources.items()]
+    shown = statements(whole, noun) if whole else []
+    return [Line("-", text, f"({source})") for text, source in sources.items() if text not in shown]
 
 
 def _series(record: Record) -> tuple[str, ...]:
@@ -167,77 +233,3 @@ def _memories(store: Store, task: Record, prd: Record | None, query: str) -> lis
             found += in_recall(store, newest)
     distinct = {(each.store, each.record.path): each for each in found}
     return [each for each in distinct.values() if not each.record["pinned"]]
-
-
-def statements(record: Record, noun: str) -> list[str]:
-    """Those under a heading such as `Key risks`, after a label such as `Risk:`, or in metadata."""
-    found = _listed_in_metadata(record, f"{noun}s")
-    label = re.compile(rf"(?i)[*_]*(?:\w+ )?{noun}s?[*_]*:[*_]*\s*")
-    inside = 0
-    for section in split_sections(record.body):
-        if inside and section.level > inside:
-            found.append(f"{section.title}: {' '.join(_items(section.body))}")
-            continue
-        words = re.findall(r"[^\W\d]+", section.title.lower())
-        named = len(words) <= _LONGEST_TITLE and not {noun, f"{noun}s"}.isdisjoint(words)
-        # `# Risk scoring` is the document's title and lists no risks, but `# Risks` does.
-        inside = section.level if named and (section.level > 1 or len(words) == 1) else 0
-        if inside:
-            found += _items(section.body)
-        else:
-            found += _labelled(section.body, label)
-    return [text for text in found if not _NOTHING.fullmatch(text)]
-
-
-def _listed_in_metadata(record: Record, key: str) -> list[str]:
-    value = record.metadata.get(key)
-    items = value if isinstance(value, list) else [value]
-    return [
-        item if isinstance(item, str) else json.dumps(item, ensure_ascii=False)
-        for item in items
-        if item
-    ]
-
-
-def _labelled(text: str, label: re.Pattern[str]) -> Iterator[str]:
-    """What follows `Risk:` on its line or, if nothing does, the list below it."""
-    listing = False
-    for item, is_bullet in _blocks(text):
-        if found := label.match(item):
-            listing = found.end() == len(item)
-            yield item[found.end() :]
-        elif listing and is_bullet:
-            yield item
-        else:
-            listing = False
-
-
-def _items(text: str) -> list[str]:
-    return [item for item, _ in _blocks(text)]
-
-
-def _blocks(text: str) -> list[tuple[str, bool]]:
-    """Each paragraph, list item or table row on one line, and whether it is a list item."""
-    blocks: list[tuple[list[str], bool]] = []
-    after_gap = True
-    for line, is_prose in marked_lines(text):
-        if not is_prose or not line.strip():
-            after_gap = True
-        elif _TABLE_RULE.fullmatch(line):
-            if "|" in line and not after_gap:
-                blocks.pop()  # the table's header
-            after_gap = True
-        elif blocks and (line[0].isspace() or not (after_gap or _starts_block(line))):
-            blocks[-1][0].append(line.strip())
-            after_gap = False
-        else:
-            bullet = _BULLET.match(line.lstrip())
-            blocks.append(
-                ([line.lstrip()[bullet.end() if bullet else 0 :].strip("| ")], bool(bullet))
-            )
-            after_gap = False
-    return [(" ".join(lines), is_bullet) for lines, is_bullet in blocks]
-
-
-def _starts_block(line: str) -> bool:
-    return bool(_BULLET.match(line) or re.match(r"\||[*_]*\w+(?: \w+)?[*_]*:", line))

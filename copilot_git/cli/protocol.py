@@ -29,7 +29,8 @@ _VERDICTS = {
 @group(
     examples="""
     tc protocol start "the export hangs on large files"
-    tc wp store --task k7f --agent qa --type test_plan --title Diagnosis --file diagnosis.md
+    tc agent start qa --task k7f
+    tc agent finish qa --task k7f --title Diagnosis --file diagnosis.md
     tc protocol next
     tc protocol approve
     """
@@ -75,7 +76,7 @@ def status(app: App, reference: str | None) -> None:
 @protocol.command("next", examples="tc protocol next k7f")
 @_run
 def next_(app: App, reference: str | None) -> None:
-    """End the stage, whose work product must be stored. Never passes a checkpoint."""
+    """End the stage, whose work product must be stored. Never passes a checkpoint or a failure."""
     app.show(moves.finish_stage(app.store, reference), _render)
 
 

@@ -77,5 +77,6 @@ def _render(routed: "Route") -> None:
         "Checkpoints": routed.checkpoints,
         "Model": f"{routed.model}, {routed.effort} effort",
         "Ask": routed.question,
+        "Suggestion": routed.suggestion,
     }
     output.details(f"Flow: {routed.flow}", facts, "\n".join(f"- {why}" for why in routed.reasons))

@@ -6,8 +6,8 @@ import click
 
 from copilot_git.cli import output
 from copilot_git.cli.command import App, group
-from copilot_git.cli.options import Id, all_option, file_option, limit_option, text_or_file
-from copilot_git.store.kinds import TASK, WORK_PRODUCT
+from copilot_git.cli.options import Id, OneOf, all_option, file_option, limit_option, text_or_file
+from copilot_git.store.kinds import TASK, VERDICT, WORK_PRODUCT
 from copilot_git.tasks import work_products
 from copilot_git.tasks.work_products import WorkProduct
 
@@ -30,6 +30,7 @@ def wp() -> None:
 @click.option("--content", help="The work product, as Markdown.")
 @file_option("content")
 @click.option("--agent", help="The agent that made it.")
+@click.option("--verdict", type=OneOf(VERDICT), help="How the check that it reports came out.")
 def store(app: App, content: str | None, file: str | None, **given: Any) -> None:
     """Store a work product."""
     made = work_products.store_work_product(app.store, content=text_or_file(content, file), **given)
@@ -43,7 +44,8 @@ def get(app: App, reference: str) -> None:
 
     def render(found: WorkProduct) -> None:
         facts = {"Task": found.task_id, "Type": found.type, "Agent": found.agent}
-        output.details(f"{found.id}  {found.title}", {**facts, "File": found.path}, found.content)
+        facts |= {"Verdict": found.verdict, "File": found.path}
+        output.details(f"{found.id}  {found.title}", facts, found.content)
 
     app.show(work_products.get_work_product(app.store, reference), render)
 

@@ -26,6 +26,8 @@ SUMMARIES = {
     "task_claim": Summary("Take a task; no id: the next.", "id agent"),
     "task_update": Summary("Change a task.", "status notes"),
     "work_product_store": Summary("Keep a task's output."),
+    "agent_start": Summary("Start an agent's turn.", "revision"),
+    "agent_finish": Summary("End an agent's turn.", "to verdict"),
     "learn": Summary("Propose a lasting rule. accept: once the user agrees.", "appliesTo accept"),
     "correction_detect": Summary("Is this a correction?", "autoStore"),
     "correction_list": Summary("List corrections.", "status offset"),

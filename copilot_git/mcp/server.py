@@ -20,7 +20,15 @@ from copilot_git.hosts import all_hosts
 from copilot_git.mcp.core_tools import SUMMARIES
 from copilot_git.mcp.replies import joined, reply_to
 from copilot_git.mcp.tool import Tool
-from copilot_git.mcp.tools import corrections, initiatives, knowledge, memories, skills, tasks
+from copilot_git.mcp.tools import (
+    agents,
+    corrections,
+    initiatives,
+    knowledge,
+    memories,
+    skills,
+    tasks,
+)
 from copilot_git.store.store import Store
 from copilot_git.terminal import printable
 
@@ -31,7 +39,7 @@ INSTRUCTIONS = (
 )
 # `tc install` gives the host the rest in its block of instructions.
 CORE_INSTRUCTIONS = "Memory, tasks and skills. `tc` does more."
-_SUBJECTS = (memories, initiatives, tasks, corrections, skills, knowledge)
+_SUBJECTS = (memories, initiatives, tasks, agents, corrections, skills, knowledge)
 
 RESOURCES = {
     "memory://initiative/current": initiatives.initiative_resource,

@@ -26,11 +26,16 @@ def context_of(found: Sequence[Recalled], heading: str) -> str:
     return "\n".join([*frame[:2], *(lines[entry] for entry in found), frame[2]])
 
 
-def _line(entry: Recalled, tokens: int) -> str:
+def around(entry: Recalled) -> tuple[str, str]:
+    """What stands before its text, and the marks after it."""
     kind = entry.type if entry.scope == TEAM else f"{entry.type}, {entry.scope}"
-    before = inert(f"- {entry.id} ({kind})")
     stale = f" [stale: {shortened(inert(entry.stale_reason), _REASON_TOKENS)}]" * entry.stale
     marks = f"{stale} {inert(marks_text(entry.review, entry.contradicts))}".rstrip()
+    return inert(f"- {entry.id} ({kind})"), marks
+
+
+def _line(entry: Recalled, tokens: int) -> str:
+    before, marks = around(entry)
     text = inert(entry.content[: 10 * _TOKENS])
     whole = f"{before} {text}{marks}"
     if estimate_tokens(whole) <= tokens and len(entry.content) <= 10 * _TOKENS:

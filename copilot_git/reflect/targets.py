@@ -65,9 +65,11 @@ def find_target(store: Store, kind: str, name: str) -> Target | None:
         skill = find_skill(store, name) or find_skill(store, name.rpartition(":")[2])
         return Target(SKILL, skill.name, skill) if skill and skill.file else None
     from copilot_git.agents.definitions import agent_names
+    from copilot_git.agents.own_agents import own_agents
 
     agent = agent_name(name.rpartition(":")[2])
-    return Target(AGENT, agent) if agent in agent_names(store) else None
+    is_here = agent in (names := agent_names(store)) or agent in own_agents(store, besides=names)
+    return Target(AGENT, agent) if is_here else None
 
 
 def target_of(store: Store, key: str) -> Target | None:

@@ -33,24 +33,29 @@ def evaluate(
     *,
     text: str = "",
     files: Sequence[str] = (),
+    nearby: Sequence[str] = (),
     recent_activity: Sequence[str] = (),
     threshold: float = DEFAULT_THRESHOLD,
     limit: int = DEFAULT_LIMIT,
 ) -> list[Evaluation]:
-    """The skills that reach the threshold, surest first; none when nothing applies."""
+    """The skills that reach the threshold, surest first; none when nothing applies.
+
+    `nearby` files may belong to other work, so they count only where a skill's glob names them.
+    """
     from copilot_git.skills.matcher import signals
 
     if not 0 <= threshold <= 1:
         raise Invalid(f"the threshold {threshold} is not a confidence; give a number from 0 to 1")
     found = []
-    for each in signals(store, text, files):
+    for each in signals(store, text, files, nearby):
         confidence = _confidence(each, has_text=bool(text.strip()), has_files=bool(files))
         recent = _recent(each, recent_activity) if confidence else []
         confidence = min(confidence * (_RECENT if recent else 1), 1)
         if round(confidence, 2) >= max(threshold, 0.01) and each.skill.file:
-            found.append((confidence, _evaluation(each, round(confidence, 2), recent)))
-    found.sort(key=lambda pair: -pair[0])
-    return [evaluation for _, evaluation in found[: max(limit, 0)]]
+            found.append((confidence, each, recent))
+    found.sort(key=lambda scored: -scored[0])
+    best = found[: max(limit, 0)]
+    return [_evaluation(each, round(confidence, 2), recent) for confidence, each, recent in best]
 
 
 def _confidence(signals: "Signals", *, has_text: bool, has_files: bool) -> float:
@@ -62,7 +67,9 @@ def _confidence(signals: "Signals", *, has_text: bool, has_files: bool) -> float
     weaker, stronger = sorted((by_files, by_text))
     if weaker >= MEDIUM:
         return stronger + _AGREEMENT * weaker * (1 - stronger)
-    return stronger * (_DISAGREEMENT if has_text and could_match_files else 1)
+    # A keyword that the skill declares is a trigger by itself, whatever the files are.
+    disagree = has_text and (by_files or (could_match_files and not signals.keywords))
+    return stronger * (_DISAGREEMENT if disagree else 1)
 
 
 def _recent(signals: "Signals", activities: Sequence[str]) -> list[str]:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from copilot_git.skills.discovery import discover
-from copilot_git.skills.relevance import Relevance, relevance
+from copilot_git.skills.relevance import Relevance, as_the_skill_spells, relevance
 from copilot_git.skills.roots import shown_path
 from copilot_git.skills.skill import Skill
 from copilot_git.skills.triggers import PathHit, Wording, path_hits
@@ -37,14 +37,17 @@ class Signals:
             reasons.append(f"keywords: {', '.join(self.keywords)}")
         if self.text.fit >= TELLING_FIT or (self.text.fit and not reasons):
             named = Wording("\n".join(self.keywords))
-            if words := [word for word in self.text.words if not named.holds(word)]:
+            spelled = as_the_skill_spells(self.skill, self.text.terms)
+            if words := [word for word in spelled if not named.holds(word)]:
                 reasons.append(f"its text has: {', '.join(words)}")
             elif not self.keywords:
                 reasons.append("close in meaning")
         return reasons
 
 
-def signals(store: Store, text: str, files: Sequence[str]) -> list[Signals]:
+def signals(
+    store: Store, text: str, files: Sequence[str], nearby: Sequence[str] = ()
+) -> list[Signals]:
     """For each skill that may be loaded unasked, in order of precedence.
 
     The words of the paths count as text, since most skills declare no globs.
@@ -58,7 +61,7 @@ def signals(store: Store, text: str, files: Sequence[str]) -> list[Signals]:
     return [
         Signals(
             skill,
-            path_hits(skill.trigger_paths, paths),
+            path_hits(skill.trigger_paths, list(dict.fromkeys([*paths, *nearby]))),
             keywords[skill.name],
             fits.get(skill.name, Relevance()),
         )

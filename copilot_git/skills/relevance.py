@@ -19,7 +19,7 @@ from copilot_git.search.segments import BODY, TITLE
 from copilot_git.skills.roots import read_page
 from copilot_git.skills.skill import Skill
 from copilot_git.store.store import Store
-from copilot_git.text.terms import is_stop_word, query_terms, query_words
+from copilot_git.text.terms import find_words, is_stop_word, query_terms, query_words, word_terms
 from copilot_git.text.word_lists import EVERYDAY_WORDS
 
 # Rarity is judged as if there were this many more skills, so that it means something among few.
@@ -41,10 +41,10 @@ _WORDS_SHOWN = 4
 
 
 class Relevance(NamedTuple):
-    """`fit` is from 0 to 1. `words` are the text's words that told most, best first."""
+    """`fit` is from 0 to 1. `terms` are those of the text that told most, best first."""
 
     fit: float = 0.0
-    words: tuple[str, ...] = ()
+    terms: tuple[str, ...] = ()
 
 
 class SkillCorpus:
@@ -60,13 +60,16 @@ class SkillCorpus:
         return {name: skill.digest for name, skill in self._skills.items()}
 
     def load(self, keys: Sequence[str], /) -> Iterator[Document]:
-        for skill in map(self._skills.__getitem__, keys):
-            labels = ", ".join((*skill.trigger_keywords, *skill.tags))
-            summary = ". ".join((skill.name, skill.description, *skill.when_to_use, labels))
-            try:
-                yield Document(skill.name, summary, read_page(skill.file).body)
-            except Unreadable:
-                yield Document(skill.name, summary, "")
+        return (_document(self._skills[key]) for key in keys)
+
+
+def _document(skill: Skill) -> Document:
+    labels = ", ".join((*skill.trigger_keywords, *skill.tags))
+    summary = ". ".join((skill.name, skill.description, *skill.when_to_use, labels))
+    try:
+        return Document(skill.name, summary, read_page(skill.file).body)
+    except Unreadable:
+        return Document(skill.name, summary, "")
 
 
 def skill_index(store: Store) -> Index:
@@ -88,9 +91,8 @@ def relevance(
         # A model that does not know the text's words has no opinion.
         scores += _MEANING_WEIGHT * (cosines - _USUAL_COSINE) * bool(cosines.any())
     fits = np.interp(_against_the_rest(scores), _SCORES, _FITS).tolist()
-    spellings = {term: word for word in query_words(text)[::-1] for term in query_terms(word)}
     return {
-        name: Relevance(fit, _telling_words(earned[:, number], terms, spellings))
+        name: Relevance(fit, _telling_terms(earned[:, number], terms))
         for number, (name, fit) in enumerate(zip(evidence.keys, fits, strict=True))
         if fit
     }
@@ -152,9 +154,21 @@ def _against_the_rest(scores: Array) -> Array:
     return np.asarray(scores - chance - np.minimum(behind / 2, _MOST_LOST_TO_THE_LEADER))
 
 
-def _telling_words(
-    earned: Array, terms: Sequence[str], spellings: Mapping[str, str]
-) -> tuple[str, ...]:
+def _telling_terms(earned: Array, terms: Sequence[str]) -> tuple[str, ...]:
     best = np.argsort(-earned, kind="stable")[:_WORDS_SHOWN]
-    telling = (terms[at] for at in best if earned[at] > earned[best[0]] / 3)
-    return tuple(dict.fromkeys(spellings.get(term, term) for term in telling))
+    return tuple(terms[at] for at in best if earned[at] > earned[best[0]] / 3)
+
+
+def as_the_skill_spells(skill: Skill, terms: Sequence[str]) -> list[str]:
+    """Its own word for each term. The text's could be `utils.py`, where the skill has `utility`."""
+    if not terms:
+        return []
+    document = _document(skill)
+    words = dict.fromkeys(match[0] for match in find_words(f"{document.title} {document.text}"))
+    shortest_first = sorted(words, key=len)
+    found = []
+    for term in terms:
+        # Stemming is slow, and keeps a word's first two letters.
+        likely = (word for word in shortest_first if term[:2] in word.lower() or not word.isascii())
+        found.append(next((word for word in likely if term in word_terms(word)), ""))
+    return list(dict.fromkeys(word.lower() for word in found if word))

@@ -72,6 +72,7 @@ INITIATIVE_STATUS = Choice(
     "COMPLETE",
     synonyms={"NOT STARTED": "pending todo", "IN PROGRESS": "active", "COMPLETE": _DONE},
 )
+VERDICT = Choice("pass", "fail", synonyms={"pass": "passed", "fail": "failed"})
 MEMORY_TYPE = Choice(
     "decision",
     "lesson",
@@ -227,6 +228,7 @@ WORK_PRODUCT = _kind(
         Field("task", fields.word, always=True, link="task", aliases=("task_id",)),
         Field("type", fields.word, default="other", always=True),
         _AGENT,
+        Field("verdict", VERDICT),
     ),
 )
 _APPLIES_TO = Field("applies_to", fields.glob_list)

@@ -29,6 +29,7 @@ class WorkProduct:
     created_at: str | None
     snippet: str | None = field(metadata=IF_SET)
     path: str
+    verdict: str | None = field(metadata=IF_SET)
 
 
 _LARGE_BYTES = 102_400
@@ -42,10 +43,17 @@ def store_work_product(
     title: str,
     content: str | None = None,
     agent: str | None = None,
+    verdict: str | None = None,
 ) -> WorkProduct:
     with store.batch() as batch:
         owner = store.records.get(TASK, task)
-        values = {"title": title, "task": owner.id, "type": type, "agent": agent}
+        values = {
+            "title": title,
+            "task": owner.id,
+            "type": type,
+            "agent": agent,
+            "verdict": verdict,
+        }
         record = batch.create(WORK_PRODUCT, values, content or "")
         leases.renew(store, owner, agent)
     return _work_product(store, record)
@@ -101,4 +109,5 @@ def _work_product(store: Store, record: Record) -> WorkProduct:
         created_at=to_seconds(record.created),
         snippet=None,
         path=record.path,
+        verdict=record["verdict"],
     )

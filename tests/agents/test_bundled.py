@@ -42,7 +42,8 @@ def test_an_installed_agent_is_a_lean_and_valid_agent_file(project, name):
     assert set(agent["skills"]) <= set(SKILLS)
     headings = ["Workflow", "Core Behaviors", "Output Format", "Routing", "Shared Behaviors"]
     assert re.findall("(?m)^## (.*)", agent.content) == [*headings, "Skills"]
-    assert f"--agent {name} --type {WORK_PRODUCTS[name]} " in agent.content
+    assert f"`tc agent finish {name} --task TASK " in agent.content
+    assert f"stored as your `{WORK_PRODUCTS[name]}`" in agent.content
     routing = agent.content.partition("## Routing")[2].partition("##")[0]
     assert set() < set(re.findall(r"`(\w+)`", routing)) <= WORK_PRODUCTS.keys() - {name}
 
@@ -65,7 +66,7 @@ def test_a_bundled_skill_follows_the_agent_skills_specification(name):
     assert re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)*", name)
     assert 0 < len(skill["description"]) <= 1024
     assert all(isinstance(value, str) for value in skill["metadata"].values())
-    assert skill["metadata"]["trigger-keywords"]
+    assert skill["metadata"]["trigger-keywords"] and skill["metadata"]["trigger-paths"]
 
 
 def test_every_bundled_skill_is_embedded_in_an_agent():

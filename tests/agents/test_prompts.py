@@ -67,7 +67,7 @@ def test_an_installed_agent_is_told_when_its_extension_comes_changes_or_goes(pro
 
     def install():
         text = project.tc("agent", "show", "me", "--lean").out
-        return re.search(r"`tc (agent context[^`]*)`", text)[1].replace("TASK", task).split()
+        return re.search(r"`tc (agent start[^`]*)`", text)[1].replace("TASK", task).split()
 
     plain = install()
     assert "instructions have changed" not in project.tc(*plain).out
@@ -100,12 +100,31 @@ def test_outside_a_store_agents_are_rendered_with_the_global_extensions(repo, ho
 
 def test_the_shared_behaviour_works_when_followed_to_the_letter(project):
     task = project.task()
+    project.write("PATH", "")
     text = project.tc("agent", "show", "me", "--lean").out.partition("## Shared Behaviors")[2]
     for command in re.findall(r"`tc ([^`]*)`", text.partition("## Skills")[0]):
-        words = shlex.split(command.replace("TASK", task).replace("NEXT", "qa"))
-        if words != ["protocol"]:
-            project.tc(*words, stdin="## Risks\n- Untested on Windows")
+        project.tc(*shlex.split(command.replace("TASK", task)), stdin="## Risks\n- No Windows")
+        if "blocked" in command:
+            project.tc("task", "update", task, "--status", "pending")
     assert project.json("task", "get", task)["status"] == "completed"
-    out = project.tc("agent", "context", "qa", "--task", task).out
-    assert "me -> qa: WHAT THEY NEED" in out
-    assert "- Untested on Windows" in out
+    assert project.tc("agent", "context", "qa", "--task", task).out.count("No Windows") == 1
+
+
+def test_the_project_s_own_agents_are_listed_and_can_work(project):
+    header = "---\nname: billing\ndescription: Knows the ledger: ask it\n---\n"
+    project.write(".claude/agents/team/money.md", header + "Count twice.")
+    project.write(".github/agents/triage.agent.md", "---\ndescription: Sorts issues\n---\n")
+    project.write(".codex/agents/scout.toml", 'name = "scout"\ndescription = "Looks"\n')
+    project.write(".codex/agents/broken.toml", "name =")
+    project.write(".claude/agents/README.md", "Our agents.")
+    project.write(".claude/agents/qa.md", project.tc("agent", "show", "qa", "--lean").out)
+    listed = project.tc("agent", "list", "--json")
+    assert [(each["name"], each["description"], each["path"]) for each in listed.json[14:]] == [
+        ("billing", "Knows the ledger: ask it", ".claude/agents/team/money.md"),
+        ("scout", "Looks", ".codex/agents/scout.toml"),
+        ("triage", "Sorts issues", ".github/agents/triage.agent.md"),
+    ]
+    assert "broken.toml:1: it is not valid TOML" in listed.err
+    assert project.json("agent", "show", "billing")["prompt"].startswith("Count twice.")
+    project.tc("learn", "Round half to even", "--agent", "billing", "--accept")
+    assert "half to even" in project.tc("agent", "start", "billing", "--task", project.task()).out

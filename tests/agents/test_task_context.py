@@ -2,6 +2,9 @@ import json
 
 import pytest
 
+from copilot_git.agents.task_skills import suits
+from copilot_git.skills.skill import Skill
+from tests.knowledge.repositories import shared
 from tests.projects import made_up_aws_key
 
 
@@ -94,7 +97,8 @@ def test_a_decision_says_when_its_author_has_stored_a_later_version(project):
         for text in ("A wizard", "One page")
     )
     out = context(project, task)
-    assert f"- One page ({new})\n- A wizard ({old}; {new} may replace it)" in out
+    assert f"- A wizard ({old}; {new} may replace it)" in out
+    assert out.count("One page") == 1
 
 
 def test_subtasks_are_listed(project):
@@ -134,19 +138,71 @@ def test_a_huge_task_stays_within_bounds_and_says_what_is_left_out(project):
     assert all(text in out for text in ("me -> cr: Look here", "app.py", "Left out:"))
 
 
-def test_skills_that_match_the_task_are_added_once_and_long_ones_only_named(project):
+def test_only_a_sure_and_short_skill_that_suits_the_role_is_written_out(project):
     header = "---\ndescription: {0} work\ntrigger-paths: '**/orders.{0}'\n---\n"
     project.write(".copilot/skills/sql/SKILL.md", header.format("sql") + "Name constraints.")
     project.write(".copilot/skills/proto/SKILL.md", header.format("proto") + "Long. " * 3000)
     project.write(".copilot/skills/swift/SKILL.md", header.format("swift") + "Avoid force.")
     project.write("db/orders.sql", "")
-    files = json.dumps({"files": ["api/orders.proto"]})
-    task = project.task("Security audit of the sql and proto work", "--metadata", files)
-    found = project.json("agent", "show", "sec", "--task", task)
-    assert sorted(found["matchedSkills"]) == ["proto", "sql"]
+    project.write("other/orders.swift", "")
+    files = json.dumps({"files": ["orders.proto"]})
+    task = project.task("The sql and proto work", "--metadata", files)
+    found = project.json("agent", "show", "me", "--task", task)
+    assert sorted(found["matchedSkills"]) == ["proto", "sql", "swift"]
     assert "Name constraints." in found["prompt"]
-    assert "tc skill get proto" in found["prompt"]
-    assert found["prompt"].count('<skill name="security-audit">') == 1
+    assert "These may apply: proto, swift." in found["prompt"]
+    assert "<skill" not in context(project, task, "cw")
+    project.tc("protocol", "start", "--task", task, "--quick")
+    assert "<skill" not in project.tc("agent", "start", "me", "--task", task).out
+
+
+def test_a_long_description_brings_no_skill_that_the_title_has_nothing_of(project):
+    project.write(".copilot/skills/rebase/SKILL.md", "---\nkeywords: rebase, squash\n---\nDo so.")
+    short = "Rebase and squash before merging. "
+    for text, matched in ((short, ["rebase"]), (short + "The cart is red. " * 30, [])):
+        task = project.task("Paint the cart", "--description", text)
+        assert project.json("agent", "context", "me", "--task", task)["matchedSkills"] == matched
+
+
+@pytest.mark.parametrize(
+    ("name", "description", "body", "suited"),
+    [
+        ("code-review", "Find defects.", "", "cr"),
+        ("diff-pass", "Review a diff.", "", "cr"),
+        ("second-look", "Find defects.", "Report only. Do **not** edit code.", ""),
+        ("security-audit", "Trace input.", "", "cr sec"),
+        ("audit-logging", "Record who did what.", "", "me cr"),
+        ("protobuf", "Evolve messages.", "Never edit files that are generated.", "me"),
+        ("pytest-patterns", "Fixtures.", "", "me cr qa"),
+        ("house-style", "Write documentation our way.", "", "me doc"),
+        ("color-palettes", "Pick hues.", "", "me uids"),
+    ],
+)
+def test_which_roles_a_skill_suits(name, description, body, suited):
+    agents = ("me", "cr", "qa", "sec", "doc", "uids")
+    assert [a for a in agents if suits(a, Skill(name, description), body)] == suited.split()
+
+
+def test_what_recall_has_for_the_task_s_files_is_said_once(project):
+    for path in ("src/pay.py", "src/tax.py", "src/other.py"):
+        project.write(path, "")
+    memory(project, "lesson", "Amounts in pay are cents", "--cite", "src/pay.py")
+    memory(project, "context", "Rates change in April", "--cite", "src/tax.py")
+    memory(project, "context", "Nobody owns this", "--cite", "src/other.py")
+    memory(project, "context", "Never log a card", "--cite", "src/pay.py", "--pin")
+    project.tc("learn", "Round half to even", "--for", "src/pay.py", "--accept")
+    files = json.dumps({"files": ["src/tax.py", "../outside.py", "src"]})
+    out = context(project, project.task("Amounts in src/pay.py.", "--metadata", files))
+    texts = ("are cents", "in April", "log a card", "half to even", "Nobody")
+    assert [out.count(text) for text in texts] == [1, 1, 1, 1, 0]
+
+
+def test_the_knowledge_repository_is_quoted_only_when_it_is_about_the_task(project):
+    task, other = project.task("Retry failed webhooks"), project.task("Paint the failed logo blue")
+    assert project.tc("agent", "context", "me", "--task", task).err == ""
+    (shared(project).root / "hooks.md").write_text("# Webhooks\nRetry failed ones for a day.")
+    assert "- hooks.md: " in context(project, task)
+    assert "hooks.md:" not in context(project, other)
 
 
 def test_an_unknown_task_is_not_found(project):

@@ -1,13 +1,19 @@
 """How well `skill evaluate` chooses, how many tokens that saves, and how long it takes.
 
     python -m tests.benchmarks.skills SKILLS_FOLDER [REQUESTS.jsonl ...] [--no-model]
+    python -m tests.benchmarks.skills SKILLS_FOLDER --tasks TASKS.jsonl
 
 Each request has `text`, `files` and `relevant`, the folders of the skills that suit it. The sets
 in tests/skills/data are always run. Everything happens in a scratch HOME and repository.
+
+With --tasks, each row has `title` and `text`, and the skills that would be written out for an
+engineer are listed instead, for a reader to judge.
 """
 
 import argparse
+import json
 import os
+import re
 import shutil
 import statistics
 import tempfile
@@ -15,11 +21,13 @@ from pathlib import Path
 
 from tokenizers import Tokenizer
 
+from copilot_git.agents.prompts import agent_context
 from copilot_git.search.download import fetch_model
 from copilot_git.search.model import DEFAULT_MODEL, TOKENIZER, cache_folder
 from copilot_git.skills.discovery import discover
 from copilot_git.skills.rendered import render_skill
 from copilot_git.store.store import Store
+from copilot_git.tasks.edits import create_task
 from tests.benchmarks.timing import TC, cost
 from tests.homes import home_variables
 from tests.skills.files import add_skill
@@ -51,6 +59,18 @@ def report_choices(store, files, tokenizer):
             print(f"  loading {label}: {mean:,.0f} tokens a request, {1 - mean / whole:.1%} saved")
 
 
+def report_written_out(store, file):
+    tasks = [json.loads(line) for line in file.read_text("utf-8").split("\n") if line]
+    given = 0
+    for task in tasks:
+        made = create_task(store, task["title"], description=task["text"])
+        prompt = agent_context(store, "me", task=made.id).prompt
+        if names := re.findall(r'(?m)^<skill name="(.*)">$', prompt):
+            given += 1
+            print(f"{', '.join(names)}: {task['title']}")
+    print(f"{given} of {len(tasks)} tasks had a skill written out")
+
+
 def report_speed(folder, present):
     bodies = [file.read_text("utf-8") for file in sorted(folder.rglob("SKILL.md"))]
     for number in range(max(TIMED_SKILLS - present, 1)):
@@ -69,6 +89,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("skills", type=lambda path: Path(path).resolve())
     parser.add_argument("requests", type=lambda path: Path(path).resolve(), nargs="*")
+    parser.add_argument("--tasks", type=lambda path: Path(path).resolve())
     parser.add_argument("--no-model", action="store_true")
     arguments, model, start = parser.parse_args(), fetch_model(), Path.cwd()
     tokenizer = Tokenizer.from_file(str(model.path / TOKENIZER))
@@ -81,10 +102,13 @@ def main():
         folder = shutil.copytree(arguments.skills, Path(scratch, "project/.claude/skills"))
         os.chdir(folder.parents[1])
         cpu_ms("init", "--no-model", "--no-hooks")
-        with Store.open() as store:
-            sets = [*arguments.requests, *sorted(OWN_SETS.glob("*.jsonl"))]
-            report_choices(store, sets, tokenizer)
-            report_speed(folder, len(discover(store)))
+        with Store.open(redact=True) as store:
+            if arguments.tasks:
+                report_written_out(store, arguments.tasks)
+            else:
+                sets = [*arguments.requests, *sorted(OWN_SETS.glob("*.jsonl"))]
+                report_choices(store, sets, tokenizer)
+                report_speed(folder, len(discover(store)))
         os.chdir(start)
 
 

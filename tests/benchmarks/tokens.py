@@ -115,7 +115,8 @@ def report_agents(project, tasks, count):
     for number, task in enumerate(spread(tasks)):
         name = names[number % len(names)]
         context = project.json("agent", "context", name, "--task", task["id"])
-        matched.append(started[name] + sum(skills[each] for each in context["matchedSkills"]))
+        added = context["prompt"].partition("## Skills For This Task")[2]
+        matched.append(started[name] + count(added))
     saving(f"And those that match a task ({len(matched)} tasks)", mean(matched), inlined)
     report_protocol(project, tasks, count, started, sum(lean.values()) + sum(skills.values()))
 

@@ -247,15 +247,60 @@ def test_routing_imports_neither_the_store_nor_click():
     assert not {"click", "copilot_git.store", "dataclasses"} & set(loaded)
 
 
+@pytest.mark.parametrize(
+    ("text", "suggestion"),
+    [
+        ("fix typo in README", "--quick"),
+        ("update the copyright year", "--quick"),
+        ("rename tmp_val to total_price", "--quick"),
+        ("remove the unused import in cli.py", "--quick"),
+        ("add a --verbose flag", "--technical"),
+        ("add an endpoint that lists refunds", "--technical"),
+        ("add a settings page for the API", None),
+        ("add saved searches", None),
+        ("let customers add a payment method", None),
+        ("suggest a product after a typo", None),
+        ("fix the typo and add paging", None),
+        ("fix the typo in the oauth scope", None),
+        ("fix typos in 40 files", None),
+        ("the export hangs", None),
+        ("doc: fix a typo", None),
+        ("fix typo in README --defect", None),
+        ("add a --verbose flag --experience", None),
+    ],
+)
+def test_a_lighter_run_is_suggested_only_where_it_would_do(text, suggestion):
+    assert route(text).suggestion == suggestion
+
+
+@pytest.mark.parametrize(
+    ("text", "chain"),
+    [
+        ("fix typo in README --quick", ["me"]),
+        ("--quick improve the dashboard", ["me"]),
+        ("--quick update the docs", ["doc"]),
+        ("--quick fix the typo, @agent-cr", ["me", "cr"]),
+    ],
+)
+def test_quick_is_one_agent_and_no_checkpoint(text, chain):
+    routed = route(text)
+    assert (routed.chain, routed.checkpoints, routed.suggestion) == (chain, [], None)
+
+
+def test_a_request_about_a_quick_flag_is_not_quick():
+    assert route("make --quick skip the cache").flags == []
+
+
 def share_right(file):
     rows = [json.loads(line) for line in file.read_text("utf-8").splitlines()]
     return sum(route(row["text"]).flow == row["flow"] for row in rows) / len(rows)
 
 
-def test_everyday_requests_get_their_flow():
+# Regression tests: the cues were tuned on both sets, so neither says what to expect of other text.
+def test_routing_does_not_regress_on_everyday_requests():
     assert share_right(CHECKOUT / "tests/protocol/data/requests.jsonl") >= 0.9
 
 
 @needs_shared_data
-def test_commit_titles_get_their_flow():
+def test_routing_does_not_regress_on_commit_titles():
     assert share_right(SHARED_DATA / "routing.jsonl") >= 0.75

@@ -710,6 +710,8 @@ def task_tools(tool, project):
     tool("work_product_get", id=tool("work_product_store", taskId=task, **product)["id"])
     tool("task_get", id=task)
     tool("task_list")
+    tool("agent_start", name="me", taskId=task)
+    tool("agent_finish", name="me", taskId=task, title="Retries", content="Five.", verdict="pass")
     for name in ("task_get", "task_claim", "work_product_get"):
         tool(name, fails="not-found", id="nope")
 
@@ -822,3 +824,22 @@ def recall(play):
     play.tc("recall --file send.py")
     play.tc("why send.py:1")
     invalid(play, "recall --file ../elsewhere.py")
+
+
+@chapter
+def agent_turns(play):
+    tc, call, project = play.tc, play.call, play.project
+    project.write(".claude/agents/billing.md", "---\ndescription: Knows the ledger\n---\n")
+    tc("agent list")
+    tc("route 'fix typo in README'")
+    task = tc("protocol start 'fix typo in README' --quick")["task_id"]
+    tc(f"agent start me --task {task}")
+    conflict(play, f"agent start qa --task {task}")
+    made = tc(f"agent finish me --task {task} --title Typo --content Done --verdict fail")
+    tc(f"wp get {made['workProductId']}")
+    conflict(play, "protocol next")
+    task, python = project.task(), copilot_git.open(project.root)
+    tc(f"agent start ta --task {task}")
+    tc(f"agent finish ta --task {task} --title Plan --content Split --to me")
+    call(python.start_agent, "me", task=task)
+    call(python.finish_agent, "me", task=task, title="Split", content="Done", to="qa")

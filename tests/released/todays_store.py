@@ -39,6 +39,7 @@ def _plans_and_tasks(tc):
     tc(f"task update {design} --status completed --notes Done")
     run = tc("protocol start 'Refactor the queue' --technical --reviewer opus")["task_id"]
     tc(f"wp store --task {run} --agent ta --type architecture --title Queue --content Split")
+    tc(f"agent finish ta --task {run} --title Checked --content Fits --verdict pass")
     tc("protocol next")
     tc("protocol approve")
     task = tc(

@@ -63,9 +63,9 @@ def test_recent_activity_raises_a_match_but_makes_none(shop):
 
 def test_threshold_and_limit(shop):
     files = ("--file", "a.rb", "--file", "a.test.tsx")
-    assert list(hits(shop, *files))[:2] == ["react-testing", "ruby-style"]
+    assert list(hits(shop, *files))[:3] == ["react-testing", "test-design", "ruby-style"]
     assert list(hits(shop, *files, "--limit", 1)) == ["react-testing"]
-    assert list(hits(shop, *files, "--threshold", 0.7)) == ["react-testing"]
+    assert list(hits(shop, *files, "--threshold", 0.7)) == ["react-testing", "test-design"]
     shop.tc("skill", "evaluate", *files, "--threshold", 70, code=4)
     shop.tc("skill", "evaluate", code=2)
 
@@ -85,12 +85,13 @@ def test_a_skill_for_people_to_invoke_is_not_offered(project):
 
 
 @needs_shared_data
-def test_published_skills_are_ranked_well(project, model_installed):
+def test_the_ranking_of_published_skills_does_not_regress(project, model_installed):
+    """A regression test: the weights were fitted on the first of these sets."""
     shutil.copytree(SHARED_DATA / "skills", project.root / ".claude/skills")
     with Store.open(project.root) as store:
         for file in (SHARED_DATA / "skill-queries.jsonl", OWN_SETS / "held-out.jsonl"):
             result = score(answers(store, file))
-            assert result.top_three >= 0.85 and result.none_at_medium >= 0.75, file
+            assert result.top_three >= 0.9 and result.none_at_medium >= 0.75, file
 
 
 def test_a_topic_alone_finds_the_skill_so_named_though_every_body_has_the_word(project):
@@ -98,3 +99,14 @@ def test_a_topic_alone_finds_the_skill_so_named_though_every_body_has_the_word(p
         own_skill(project, f"tool-{number}", body="Keep a log.")
     own_skill(project, "logging-rules", "What to record.", "Log little.")
     assert list(hits(project, "--text", "logging", "--threshold", 0.4)) == ["logging-rules"]
+
+
+def test_a_test_file_finds_the_bundled_skill_for_tests(project):
+    given = ("--file", "src/Button.test.tsx", "--text", "Help with React testing")
+    assert next(iter(hits(project, *given, "--threshold", 0.5))) == "test-design"
+
+
+def test_a_reason_has_only_words_that_the_skill_holds(project):
+    own_skill(project, "toolbox", "Small utilities.", "Keep normalization in one utility.")
+    reason = hits(project, "--text", "normalize_path in utils.py", "--threshold", 0)["toolbox"]
+    assert reason["reason"] == "its text has: utility, normalization"

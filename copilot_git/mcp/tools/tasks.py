@@ -9,7 +9,7 @@ from copilot_git.mcp.tool import Count, Object, Texts, one_of, tool
 from copilot_git.memory.search import MarkedHit, search_records
 from copilot_git.reflect.completion import update_task
 from copilot_git.results import to_json
-from copilot_git.store.kinds import TASK_STATUS
+from copilot_git.store.kinds import TASK_STATUS, VERDICT
 from copilot_git.store.store import Store
 from copilot_git.tasks import claims, edits, log, queries, work_products
 from copilot_git.tasks.board import Board, Task
@@ -170,11 +170,17 @@ def _added(values: Texts | None) -> Texts:
 
 @tool()
 def work_product_store(
-    store: Store, task_id: str, type: str, title: str, content: str, agent: str | None = None
+    store: Store,
+    task_id: str,
+    type: str,
+    title: str,
+    content: str,
+    agent: str | None = None,
+    verdict: Annotated[str, one_of(*VERDICT.values)] | None = None,
 ) -> dict[str, Any]:
     """Keep a task's long output, such as a design or a review, out of the conversation."""
     made = work_products.store_work_product(
-        store, task_id, type=type, title=title, content=content, agent=agent
+        store, task_id, type=type, title=title, content=content, agent=agent, verdict=verdict
     )
     return {key: value for key, value in to_json(made).items() if key != "content"}
 

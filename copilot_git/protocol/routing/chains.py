@@ -21,7 +21,7 @@ _CHAINS = {
 }
 # Every agent, in the order in which they work when they share a chain.
 AGENTS = ("kc", *DESIGNERS, "ta", "sec", "do", "uid", "me", "cr", "qa", "doc")
-_BUILDERS = ("do", "uid", "me")
+BUILDERS = ("do", "uid", "me")
 
 
 def check_agents(agents: Collection[str]) -> None:
@@ -41,8 +41,9 @@ def build_chain(
     steps = diagnosis + sorted(steps, key=lambda step: AGENTS.index(step.agent))
     steps = [step for step in steps if f"skip-{step.agent}" not in flags]
     if "design-only" in flags:
-        ends = (*_BUILDERS, "ta") if flow == EXPERIENCE else _BUILDERS
+        ends = (*BUILDERS, "ta") if flow == EXPERIENCE else BUILDERS
         steps = steps[: next((at for at, step in enumerate(steps) if step.agent in ends), None)]
     if not steps:
         raise Invalid("those flags leave no stage to run; drop --design-only or a --skip flag")
-    return [Step(step.agent) for step in steps] if "no-checkpoints" in flags else steps
+    asks = "no-checkpoints" not in flags and "quick" not in flags
+    return steps if asks else [Step(step.agent) for step in steps]

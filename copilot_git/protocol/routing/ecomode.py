@@ -44,6 +44,12 @@ def choose(words: list[str], agent: str | None, files: int | None, modifier: str
     return Choice(model, effort, complexity, reasons)
 
 
+def files_mentioned(words: list[str]) -> int | None:
+    """As in "rename it in 12 files"."""
+    counts = (words[at - 1] for at in range(1, len(words)) if words[at] in ("file", "files"))
+    return next((int(count) for count in counts if count.isdecimal()), None)
+
+
 def _wording(words: list[str], agent: str | None) -> tuple[float, str]:
     found = [
         (match.value.weight, f"'{match.phrase}'")
@@ -55,9 +61,6 @@ def _wording(words: list[str], agent: str | None) -> tuple[float, str]:
 
 def _breadth(words: list[str], files: int | None, wording: float) -> tuple[float, str]:
     """With no sign of how many files are involved, the wording stands in for them."""
-    if files is None:
-        counts = (words[at - 1] for at in range(1, len(words)) if words[at] in ("file", "files"))
-        files = next((int(count) for count in counts if count.isdecimal()), None)
     if files is not None:
         limits = table("file-count").values.items()
         score = next((row.weight for (most,), row in limits if files <= int(most)), _MANY_FILES)

@@ -165,7 +165,7 @@ def _cues(words: list[str], start: int, first: _Opening | None) -> Iterator[_Cue
     if opening:
         yield _Cue(*opening.value, f"the opening '{opening.phrase}'")
         if opening.value.label == EXPERIENCE and (thing := _thing_added(words, opening.end)):
-            yield _Cue(*thing.value, f"the object {_shown(thing.phrase)}")
+            yield _Cue(*thing.value, f"the object {shown(thing.phrase)}")
     yield from _cues_of_form(words, first, occasion, is_report=is_report)
     is_prose = is_asking or len(words) > _LONGEST_TITLE
     for at, _, phrase, (flow, weight) in table("anywhere").find(
@@ -176,7 +176,7 @@ def _cues(words: list[str], start: int, first: _Opening | None) -> Iterator[_Cue
         # A weak cue such as "when" hints at a fix in a short title, but any long text has one.
         is_noise = is_prose and flow == DEFECT and weight < _DECISIVE
         if flow != NEUTRAL and not is_noise and not (opening and at == opening.at):
-            yield _Cue(flow, weight * (_ASIDE_SHARE if is_aside else 1), _shown(phrase))
+            yield _Cue(flow, weight * (_ASIDE_SHARE if is_aside else 1), shown(phrase))
 
 
 def _cues_of_form(
@@ -220,7 +220,7 @@ def _thing_added(words: list[str], start: int) -> Match[Row] | None:
     return next((each for each in things if each.end == end), None)
 
 
-def _shown(phrase: str) -> str:
+def shown(phrase: str) -> str:
     return _PLACEHOLDERS.get(phrase, f"'{phrase}'")
 
 

@@ -15,6 +15,7 @@ FLAGS = {
     "experience": "Force the experience flow.",
     "defect": "Force the defect flow.",
     "technical": "Force the technical flow.",
+    "quick": "One agent and no checkpoint, for a trivial change.",
     "skip-sd": "Leave out service design.",
     "skip-uxd": "Leave out interaction design.",
     "skip-uids": "Leave out visual design.",
@@ -23,9 +24,13 @@ FLAGS = {
     "verbose": "Checkpoint summaries of about 200 tokens, not 100.",
     "minimal": "Checkpoint summaries of about 50 tokens, not 100.",
 }
-_EXCLUSIVE = (("experience", "defect", "technical"), ("verbose", "minimal"))
+_EXCLUSIVE = (
+    ("experience", "defect", "technical"),
+    ("verbose", "minimal"),
+    ("quick", "design-only"),
+)
 # Many programs have these flags, so in "make --verbose print more" it is not meant for us.
-_COMMONPLACE = ("verbose", "minimal")
+_COMMONPLACE = ("verbose", "minimal", "quick")
 _BEFORE_A_MENTION = ("a", "the", "add", "support", "with", "without", "for", "to", "on", "of", "in")
 _AFTER_A_MENTION = ("flag", "flags", "option", "options", "argument")
 

@@ -24,6 +24,7 @@ from copilot_git.protocol.routing.intent import (
     without_scope,
 )
 from copilot_git.protocol.routing.keywords import check_flags, parse_keywords, split_flags
+from copilot_git.protocol.routing.suggestions import suggest
 
 QUESTION = (
     "Is this something new or different for users (--experience), something that is broken "
@@ -43,7 +44,10 @@ _SUMMARY_TOKENS = {"verbose": 200, "minimal": 50}
 
 
 class Route(NamedTuple):
-    """`request` is the text without keywords and flags. A clarification has only a `question`."""
+    """`request` is the text without keywords and flags. A clarification has only a `question`.
+
+    `suggestion` is a flag that would make the run lighter. It changes nothing until it is given.
+    """
 
     flow: str
     chain: list[str]
@@ -60,6 +64,7 @@ class Route(NamedTuple):
     summary_tokens: int
     steps: list[Step]
     warnings: list[str]
+    suggestion: str | None
 
 
 def route(
@@ -80,6 +85,9 @@ def route(
     words = request_words(without_scope(request))
     flow, alone, reason = _choose_flow(words, action, flags)
     reasons, steps = [f"{flow}: {reason}"], []
+    if "quick" in flags:
+        alone = alone or "me"
+        reasons.append(f"--quick gives it to {alone}, with no checkpoint")
     if flow != CLARIFICATION:
         added = _added_agents(request, {} if alone else find_concerns(words), agents)
         steps = build_chain(flow, alone, added, flags)
@@ -87,8 +95,15 @@ def route(
         joined = (step.agent for step in steps if step.agent not in usual)
         reasons += (f"{agent} joins: {added[agent]}" for agent in joined)
     chain = [step.agent for step in steps]
+    files = ecomode.files_mentioned(words) if files is None else files
     scored = [action, *words] if action else words
     choice = ecomode.choose(scored, chain[0] if chain else None, files, modifier)
+    reasons += choice.reasons
+    # Whoever has chosen the flow or its agents is not asked again.
+    is_steered = agents or "@agent-" in request or flags - _SUMMARY_TOKENS.keys()
+    suggestion = None if is_steered or len(chain) == 1 else suggest(words, flow, files)
+    if suggestion:
+        reasons.append(f"{suggestion.flag} would do: {suggestion.reason}")
     return Route(
         flow=flow,
         chain=chain,
@@ -96,7 +111,7 @@ def route(
         model=choice.model,
         effort=choice.effort,
         complexity=choice.complexity,
-        reasons=reasons + choice.reasons,
+        reasons=reasons,
         question=None if steps else QUESTION,
         request=request,
         modifier=modifier,
@@ -105,6 +120,7 @@ def route(
         summary_tokens=next((size for flag, size in _SUMMARY_TOKENS.items() if flag in flags), 100),
         steps=steps,
         warnings=warnings,
+        suggestion=suggestion.flag if suggestion else None,
     )
 
 
@@ -122,6 +138,8 @@ def _choose_flow(
     if specialist := sole_specialist(words):
         return TECHNICAL, specialist, f"it is work for {specialist} alone"
     flow, reason = find_intent(words)
+    if flow == CLARIFICATION and "quick" in flags:
+        return TECHNICAL, None, "with --quick, any flow will do"
     if flow == CLARIFICATION and design:
         return EXPERIENCE, None, f"--{design[0]} implies it"
     return flow, None, reason

@@ -17,13 +17,13 @@ from copilot_git.protocol.routing.route import Route
 from copilot_git.store.record import Record
 from copilot_git.store.store import Store
 
-REVIEW, TRIAGE = "review", "triage"
+DIAGNOSIS, SECURITY, REVIEW, TRIAGE = "diagnosis", "security", "review", "triage"
 _TRIAGE_MODEL = "opus"
 # Each agent's part in a run, and the type of its work product.
 _ROLES = {
     **dict.fromkeys(DESIGNERS, ("design", "specification")),
     "ta": ("plan", "architecture"),
-    "sec": ("security", "security_review"),
+    "sec": (SECURITY, "security_review"),
     "do": ("deployment", "technical_design"),
     "uid": ("interface", "other"),
     "me": ("implementation", "implementation"),
@@ -58,6 +58,7 @@ class Plan(NamedTuple):
     summary_tokens: int
     design_only: bool
     stages: list[Stage]
+    quick: bool
 
 
 def plan_for(route: Route, reviewers: Sequence[str]) -> Plan:
@@ -66,23 +67,22 @@ def plan_for(route: Route, reviewers: Sequence[str]) -> Plan:
         raise Invalid("a reviewer is named by its model, such as --reviewer opus")
     stages: list[Stage] = []
     for agent, checkpoint in route.steps:
-        is_diagnosis = route.flow == DEFECT and not stages
-        name = "diagnosis" if is_diagnosis else _ROLES[agent][0]
+        is_diagnosis = route.flow == DEFECT and agent == "qa" and not stages
+        name = DIAGNOSIS if is_diagnosis else _ROLES[agent][0]
         models = list(reviewers) if reviewers and name == REVIEW else [route.model]
         if len(models) > 1:
             stages.append(Stage(agent, name, checkpoint=False, models=models))
             name, models = TRIAGE, [_TRIAGE_MODEL]
         stages.append(Stage(agent, name, checkpoint, models))
-    return Plan(
-        route.flow, route.effort, route.summary_tokens, "design-only" in route.flags, stages
-    )
+    design_only, quick = "design-only" in route.flags, "quick" in route.flags
+    return Plan(route.flow, route.effort, route.summary_tokens, design_only, stages, quick)
 
 
 def read_plan(value: Any) -> Plan:
     """Raises ValueError, TypeError or KeyError if it is not a plan: anyone may have written it."""
     stages = [Stage(**stage) for stage in value["stages"]]
     size, design_only = int(value["summary_tokens"]), bool(value["design_only"])
-    plan = Plan(value["flow"], value["effort"], size, design_only, stages)
+    plan = Plan(value["flow"], value["effort"], size, design_only, stages, bool(value.get("quick")))
     names = [
         plan.flow,
         plan.effort,

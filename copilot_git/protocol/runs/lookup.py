@@ -2,7 +2,16 @@
 
 from copilot_git.errors import AmbiguousId, NotFound
 from copilot_git.knowledge.manifest import agent_name
-from copilot_git.protocol.runs.history import ACTION, Position, replay
+from copilot_git.protocol.runs.history import (
+    ACTION,
+    DIAGNOSIS,
+    REVIEW,
+    SECURITY,
+    TRIAGE,
+    Position,
+    replay,
+)
+from copilot_git.protocol.verdicts import verdict_of
 from copilot_git.store import ids
 from copilot_git.store.fields import fold
 from copilot_git.store.kinds import EVENT, TASK, WORK_PRODUCT
@@ -77,3 +86,23 @@ def delivered(position: Position, products: list[Record]) -> list[Record]:
         return fold(product["type"]) == fold(stage.product_type)
 
     return [product for product in products if belongs(product) and product.body.strip()]
+
+
+def failed_check(store: Store, position: Position) -> Record | None:
+    """The work product whose failing verdict keeps the current stage from ending."""
+    stage, later = position.stage, position.plan.stages[position.at + 1 :]
+    # These find what is wrong, and the fix, a triage or the user's decision is still to come.
+    if (
+        stage.name == DIAGNOSIS
+        or (stage.name == SECURITY and any(each.agent == "me" for each in later))
+        or (stage.name in (REVIEW, TRIAGE) and (stage.checkpoint or len(stage.models) > 1))
+    ):
+        return None
+    failed: dict[str, Record] = {}
+    for product in delivered(position, new_products(store, position.task, position)):
+        task = ids.key_of(TASK, product["task"])
+        if (verdict := verdict_of(product)) == "fail":
+            failed[task] = product
+        elif verdict == "pass":
+            failed.pop(task, None)
+    return next(iter(failed.values()), None)

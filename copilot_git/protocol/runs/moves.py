@@ -15,8 +15,9 @@ from copilot_git.protocol.runs.status import (
     MOST_CHANGES,
     Run,
     blocked_advice,
+    failure_advice,
+    finish_command,
     get_run,
-    store_command,
 )
 from copilot_git.reflect.completion import after_completion
 from copilot_git.results import to_json
@@ -81,8 +82,10 @@ def finish_stage(store: Store, reference: str | None = None) -> Run:
             )
             raise Conflict(
                 f"{stage.agent} has stored {count} for this {stage.name} stage (an empty or "
-                f"earlier one does not count); store it with `{store_command(run)}`"
+                f"earlier one does not count); store it with `{finish_command(run)}`"
             )
+        if product := lookup.failed_check(store, run):
+            raise Conflict(f"the stage cannot end: {failure_advice(run, product)}")
         tasks = _trace_specifications(store, run) if stage.agent == "ta" else []
         details = f"{stage.name} delivered: {', '.join(made)}"
         _log(store, task, run, "next", details, work_products=made, tasks=tasks)

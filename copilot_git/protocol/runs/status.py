@@ -2,8 +2,11 @@
 
 from dataclasses import dataclass
 
+from copilot_git.protocol.routing.chains import BUILDERS
 from copilot_git.protocol.runs import lookup
-from copilot_git.protocol.runs.history import TRIAGE, Position
+from copilot_git.protocol.runs.history import DIAGNOSIS, TRIAGE, Position
+from copilot_git.protocol.verdicts import verdict_of
+from copilot_git.store.record import Record
 from copilot_git.store.store import Store
 from copilot_git.tasks.board import Board
 from copilot_git.text.tokens import shortened
@@ -66,10 +69,21 @@ def list_runs(store: Store, *, everything: bool = False) -> list[Run]:
     return [_describe(store, run) for run in runs if everything or lookup.is_open(run)]
 
 
-def store_command(run: Position) -> str:
+def finish_command(run: Position) -> str:
+    return f"tc agent finish {run.stage.agent} --task {run.task.id} --title TITLE --file -"
+
+
+def failure_advice(run: Position, product: Record) -> str:
+    task, agent = run.task.id, run.stage.agent
+    earlier = [each.agent for each in run.plan.stages[: run.at] if each.agent in BUILDERS]
+    mend = (
+        f"have it put right with `tc protocol back {task} --to {earlier[-1]}`, or "
+        if earlier
+        else ""
+    )
     return (
-        f"tc wp store --task {run.task.id} --agent {run.stage.agent} "
-        f"--type {run.stage.product_type} --title TITLE --file -"
+        f"{agent}'s verdict in {product.id} is fail. Tell the user, and offer to {mend}"
+        f"have {agent} try again and finish with `--verdict pass` once the check passes."
     )
 
 
@@ -96,7 +110,7 @@ def _describe(store: Store, run: Position) -> Run:
         models=run.stage.models if is_open else [],
         effort=run.plan.effort,
         header=f"[PROTOCOL: {run.plan.flow.upper()} | Agent: {who} | Action: {action}]",
-        instruction=_instruction(run, state),
+        instruction=_instruction(store, run, state),
         inputs=run.products_before(),
         feedback=run.feedback,
         summary=_summary(store, run) if state == "checkpoint" else None,
@@ -126,7 +140,7 @@ def _stage_status(run: Position, at: int) -> StageStatus:
     return StageStatus(stage.agent, stage.name, state, stage.checkpoint, run.products.get(at, []))
 
 
-def _instruction(run: Position, state: str) -> str:
+def _instruction(store: Store, run: Position, state: str) -> str:
     task = run.task.id
     if state in ("completed", "cancelled"):
         return f"The run is {state}."
@@ -139,22 +153,22 @@ def _instruction(run: Position, state: str) -> str:
             for each in run.plan.stages[run.at + 1 :][:1]
         ]
         choices += ["`back`"] if run.at else []
-        return (
-            f"Show the user {stage.agent}'s work, and wait for their choice: {', '.join(choices)}."
-        )
+        shown = lookup.records_of(store, run.products.get(run.at, []))
+        failed = stage.name != DIAGNOSIS and "fail" in map(verdict_of, shown)
+        work = f"{stage.agent}'s work" + (", whose verdict is fail" if failed else "")
+        return f"Show the user {work}, and wait for their choice: {', '.join(choices)}."
     if run.task["status"] == "blocked":
         return blocked_advice(run)
-    stores = f"`{store_command(run)}`"
+    if product := lookup.failed_check(store, run):
+        return failure_advice(run, product)
     if len(stage.models) > 1:
-        return (
-            f"Run {stage.agent} once on each model, in parallel. Each stores with {stores}. {then}"
-        )
+        return f"Run {stage.agent} once on each model, in parallel. {then}"
     if stage.name == TRIAGE:
-        return f"Have cr triage `tc protocol findings {task}` and store it with {stores}. {then}"
+        return f"Have cr triage `tc protocol findings {task}`. {then}"
     if stage.agent == "ta":
         create = f"`tc task create --title TITLE --parent {task} --spec WP`"
-        return f"Have ta plan, make tasks with {create}, and store the plan with {stores}. {then}"
-    return f"Have {stage.agent} do the {stage.name} and store it with {stores}. {then}"
+        return f"Have ta plan, and make tasks with {create}. {then}"
+    return f"Have {stage.agent} do the {stage.name}. {then}"
 
 
 def _summary(store: Store, run: Position) -> str:

@@ -213,7 +213,7 @@ def test_secrets_in_an_extension_are_masked(project):
 def test_an_override_of_a_new_name_adds_an_agent(project):
     shared(project).extension("legal.override.md", "---\ndescription: Checks terms\n---\nRead it.")
     assert project.json("agent", "list")[-1]["description"] == "Checks terms"
-    assert "tc preflight TASK --agent legal" in show(project, "legal").out
+    assert "tc agent start legal --task TASK" in show(project, "legal").out
 
 
 def test_an_added_agent_that_cannot_be_applied_gives_way_to_the_engineer(project):
