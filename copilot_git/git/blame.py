@@ -14,11 +14,12 @@ def blame(
 ) -> list[str]:
     """Newest first. `lines` are the work tree's. Moving or indenting a line does not touch it."""
     # git fails if its settings name a list that this project lacks.
-    options = ["--incremental", "-w", "-M", "-C", "--no-ignore-revs-file"]
+    options = ["--incremental", "-w", "-M", "--no-ignore-revs-file"]
     named = git(root, "config", "--path", "--get-all", "blame.ignoreRevsFile", ok=(0, 1))
     lists = (root / each for each in (_REFORMATTING, *named.split("\n")))
     options += (f"--ignore-revs-file={each}" for each in lists if each.is_file())
-    options += [f"-L{lines[0]},{lines[1]}"] if lines else []
+    # Looking for a whole file's lines in other files would take four times as long.
+    options += ["-C", f"-L{lines[0]},{lines[1]}"] if lines else []
     options += ["--first-parent"] if first_parent else []
     listing = git(root, "blame", *options, "--", path)
     commits = dict.fromkeys(re.findall(r"(?m)^([0-9a-f]{40,64}) \d+ \d+ \d+$", listing))

@@ -12,7 +12,7 @@ from copilot_git.store.kinds import MEMORY
 from copilot_git.store.sources import UNSETTLED, WorkTree
 
 # Change this name when what the file holds changes.
-_FILE = "cited-index-1"
+_FILE = "cited-index-2"
 # A global memory is never stale.
 SCOPES = (places.TEAM, places.PRIVATE)
 # A larger change is looked at properly, rather than read into memory here.
@@ -48,27 +48,19 @@ def _made(place: Place) -> bytes:
             each for scope in SCOPES for each in store.in_scope(scope).records.select(MEMORY)
         )
         cited = [each for memory in memories for each in citations(memory)]
-    lines: dict[str, list[str]] = {}
-    endings: set[str] = set()
-    for each in cited:
-        if each.fingerprint and each.fingerprint.word:
-            lines.setdefault(each.fingerprint.word, []).append(each.lines_entry)
-            endings.update(kin_of(each.path))
+    followed = [each for each in cited if each.word]
     index = {
         # A file that has moved is known by its name or its content.
         "names": list({name for c in cited for name in (basename(c.path), c.blob) if name}),
         "folders": [f"{each.path}/" for each in cited if not each.blob],
-        "endings": list(endings),
-        "lines": lines,
+        "endings": list({ending for each in followed for ending in kin_of(each.path)}),
+        "lines": [each.lines_entry for each in followed],
     }
     return json.dumps(index).encode()
 
 
 def _held_cited_lines(
-    root: Path,
-    earlier: Mapping[str, Sequence[str]],
-    endings: list[str],
-    by_word: Mapping[str, list[str]],
+    root: Path, earlier: Mapping[str, Sequence[str]], endings: list[str], entries: list[str]
 ) -> bool:
     """For lines that had moved out of the file which their memory names."""
     blobs = [blob for path, own in earlier.items() if path.endswith(tuple(endings)) for blob in own]
@@ -80,4 +72,4 @@ def _held_cited_lines(
 
     if sum(blob_sizes(root, blobs).values()) > _MOST_BYTES:
         return True
-    return any(entries_held(data or b"", by_word) for data in read_objects(root, blobs))
+    return any(entries_held(data or b"", entries) for data in read_objects(root, blobs))

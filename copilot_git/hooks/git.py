@@ -1,6 +1,5 @@
 """`hook pre-commit` and git's other hooks."""
 
-import contextlib
 import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -8,7 +7,7 @@ from pathlib import Path
 from copilot_git.enforce import pushes, staged
 from copilot_git.enforce.pushes import RefUpdate
 from copilot_git.enforce.settings import guard_at, local_guard
-from copilot_git.errors import CopilotError, NotFound, Refused
+from copilot_git.errors import CopilotError, NotFound, Refused, explain
 from copilot_git.git import repository as repositories
 from copilot_git.guard import Guard, Report
 from copilot_git.hooks import stale
@@ -63,10 +62,12 @@ def _pre_commit(arguments: Sequence[str]) -> None:
         raise refusal(problems)
     if left := staged.unstaged_records(repository):
         say(f"left unstaged, so not in this commit: {first_few(left)}; `tc commit` commits them")
-    # This is advice, so a busy cache or a git that fails must not stop the commit.
-    with contextlib.suppress(CopilotError, OSError):
+    # This is advice, so no failure of it may stop the commit.
+    try:
         if notice := stale.at_commit(Place(repository), changes):
             say(notice)
+    except Exception as error:  # noqa: BLE001
+        say(f"the memories were not checked, so see `tc diff`: {explain(error)}")
 
 
 def _commit_msg(arguments: Sequence[str]) -> None:

@@ -82,6 +82,11 @@ class Citation(NamedTuple):
         return f"{self.path}:{self.lines.first}-{self.lines.last} {self.fingerprint}"
 
     @property
+    def word(self) -> str:
+        """Empty unless its lines are followed into other files."""
+        return self.fingerprint.word if self.fingerprint else ""
+
+    @property
     def is_inside(self) -> bool:
         """False for a path that leaves the work tree, which must never be opened."""
         parts = self.path.lower().split("/")

@@ -16,7 +16,9 @@ from copilot_git.store.places import GLOBAL, TEAM
 from copilot_git.store.record import Record
 from copilot_git.store.store import Store
 
-_LONGEST_WORD = 40
+_LONGEST_WORD, _WORDS_TRIED = 40, 3
+# Each of these is read whenever the lines have left their place.
+_MOST_FILES_WITH_WORD = 200
 _TOO_LARGE = f"it is over {LARGEST_FILE // 2**20} MB"
 
 
@@ -56,18 +58,20 @@ def _narrowed(store: Store, file: Citation, lines: Lines, *, is_ignored: bool) -
     filled = text.trimmed(lines)
     if filled is None:
         raise Invalid(f"{refusal}: nothing is written there; check the numbers")
-    # No word of an ignored file, such as .env, is copied into a memory.
-    fingerprint = text.fingerprint(filled, "" if is_ignored else _rare_word(store, text, filled))
+    fingerprint = text.fingerprint(filled)
     for twin in islice(text.find(fingerprint, filled), 1, 2):
         store.warn(
             f"{place(path, twin)} has the same text as {place(path, filled)}, so a change to "
             "only one of them goes unseen; cite more lines"
         )
     cited = file._replace(lines=filled, fingerprint=fingerprint)
-    # A copy that is there already would be taken for a move when these lines change.
-    others = (each for each in finder.candidates([cited]) if each != path)
-    if next(finder.matches(others, [cited]), None):
-        return cited._replace(fingerprint=fingerprint._replace(word=""))
+    # No word of an ignored file, such as .env, is copied into a memory.
+    for word in () if is_ignored else _longest_words(store, text, filled):
+        followed = cited._replace(fingerprint=fingerprint._replace(word=word))
+        others = [each for each in finder.candidates([followed]) if each != path]
+        if len(others) <= _MOST_FILES_WITH_WORD:
+            # A copy that is there already would be taken for a move when these lines change.
+            return cited if next(finder.matches(others, [followed]), None) else followed
     return cited
 
 
@@ -118,10 +122,10 @@ def _lines_now(staleness: Staleness, cited: Citation) -> Lines | None:
     return text.trimmed(lines) if text and lines else None
 
 
-def _rare_word(store: Store, text: CodeText, lines: Lines) -> str:
-    """The longest, which is likely to be a name. Never part of a secret."""
+def _longest_words(store: Store, text: CodeText, lines: Lines) -> list[str]:
+    """These are likely to be names, which few files have. None is part of a secret."""
     written = "\n".join(text.shown(lines))
     masked = store.settings.guard.mask(written)
     words = words_in(written.encode()) & words_in(masked.encode())
     names = (each for each in words if len(each) <= _LONGEST_WORD and re.match(r"\D", each))
-    return max(sorted(names), key=len, default="")
+    return sorted(sorted(names), key=len, reverse=True)[:_WORDS_TRIED]

@@ -1,10 +1,9 @@
 """A file's lines without their white space: how cited lines are recognised, and compared."""
 
 import codecs
-import hashlib
 import re
 import zlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import accumulate
 
@@ -132,16 +131,13 @@ def lines_in(text: CodeText | None, cited: Citation) -> Lines | None:
     return next(text.find(cited.fingerprint, cited.lines), None)
 
 
-def entries_held(data: bytes, by_word: Mapping[str, Sequence[str]]) -> dict[str, Lines]:
-    """Which entries of `cited_lines`, listed under their words, a file has the text of."""
-    words = words_in(data) & by_word.keys()
-    text = code_text(data) if words else None
-    return {
-        entry: lines
-        for word in words
-        for entry in by_word[word]
-        if (cited := parse_lines_entry(entry)) and (lines := lines_in(text, cited))
-    }
+def entries_held(data: bytes, entries: Iterable[str]) -> dict[str, Citation]:
+    """Those entries of `cited_lines` whose text a file has. Each must end with its word."""
+    words = words_in(data)
+    likely = [entry for entry in entries if entry.rpartition(" ")[2] in words]
+    text = code_text(data) if likely else None
+    parsed = ((entry, parse_lines_entry(entry)) for entry in likely)
+    return {entry: cited for entry, cited in parsed if cited and lines_in(text, cited)}
 
 
 def _opcodes(old: list[bytes], new: list[bytes]) -> list[tuple[str, int, int, int, int]]:
@@ -168,4 +164,7 @@ def _quick_sum(head: bytes) -> str:
 
 
 def _hash(text: bytes) -> str:
+    # It is slow to import, and pre-commit seldom gets this far.
+    import hashlib
+
     return hashlib.sha256(text).hexdigest()[:12]

@@ -59,6 +59,6 @@ class LineFinder:
 def _by_word(cited: Iterable[Citation]) -> dict[str, list[Citation]]:
     found: dict[str, list[Citation]] = {}
     for each in cited:
-        if each.fingerprint and each.fingerprint.word:
-            found.setdefault(each.fingerprint.word, []).append(each)
+        if each.word:
+            found.setdefault(each.word, []).append(each)
     return found

@@ -25,8 +25,8 @@ from copilot_git.store.record import Record
 from copilot_git.store.store import Store
 
 # Change these names when what they hold changes.
-_LINKS, _TABLE = "file-links-2", "file-table-2"
-_CITED, _NAMED, _GLOBS, _FOLLOWED = "cited", "named", "globs", "followed"
+_LINKS, _TABLE = "file-links-4", "file-table-4"
+_CITED, _BLOB, _FOLLOWED, _NAMED, _GLOBS = "cited", "blob", "followed", "named", "globs"
 # Such as src/pay.py, pay.py, .eslintrc and Dockerfile.
 _FILE_NAME = (
     r"(?<![\w./@\\-])(?:\.?/)?((?:[\w.@()\[\]+$-]{1,80}/){0,12}"
@@ -97,11 +97,11 @@ def _links(record: Record) -> list[Sequence[object]]:
     named = [name.lstrip("(") for name in names if name not in explained][:_MOST_NAMES]
     return [
         *([f"{_CITED} {basename(each.path)}", each.path, each.lines_entry] for each in cited),
-        *([f"{_CITED} {each.blob}", each.path, each.lines_entry] for each in cited if each.blob),
+        *([f"{_FOLLOWED} {kin_of(each.path)[0]}", each.lines_entry] for each in cited if each.word),
         *(
-            [f"{_FOLLOWED} {kin_of(each.path)[0]}", each.fingerprint.word, each.lines_entry]
+            [f"{_BLOB} {each.blob}", each.path, each.lines_entry]
             for each in cited
-            if each.fingerprint and each.fingerprint.word
+            if each.blob and not each.word
         ),
         *([f"{_NAMED} {basename(name)}", name] for name in named),
         *([f"{_GLOBS} {_anchor(glob)}", glob, globs.expressions(glob)] for glob in applied),
@@ -185,9 +185,12 @@ class _Table:
         line = self._lines[start : self._lines.index(b"\n", start + 1)]
         return list(json.loads(line.partition(b"\t")[2]))
 
+    def _has(self, kind: str) -> bool:
+        return f'\n"{kind} '.encode() in self._lines
+
     def _content(self, path: str) -> bytes:
         """Not read unless some memory cites a file."""
-        if f'\n"{_CITED} '.encode() not in self._lines:
+        if not self._has(_CITED):
             return b""
         from copilot_git.memory.working_files import WorkingFiles
 
@@ -195,11 +198,11 @@ class _Table:
 
     def _of_same_content(self, content: bytes) -> list[list[str]]:
         """For a file that was given another name."""
-        if not content:
+        if not (content and self._has(_BLOB)):
             return []
         from copilot_git.memory.working_files import blob_ids_of
 
-        return [row for blob in blob_ids_of(content) for row in self._rows(f"{_CITED} {blob}")]
+        return [row for blob in blob_ids_of(content) for row in self._rows(f"{_BLOB} {blob}")]
 
     def _moved_here(self, path: str, content: bytes) -> list[tuple[str, str]]:
         """The cited lines that this file has, and their own file no longer does."""
@@ -208,16 +211,12 @@ class _Table:
             return []
         from copilot_git.memory.code_text import code_text, entries_held, lines_in
 
-        by_word: dict[str, list[str]] = {}
-        for _, word, entry in rows:
-            if not entry.startswith(f"{path}:"):
-                by_word.setdefault(word, []).append(entry)
-        held = entries_held(content, by_word) if by_word else {}
+        own = f"{path}:"
+        held = entries_held(content, (entry for _, entry in rows if not entry.startswith(own)))
         return [
             (source, entry)
-            for source, _, entry in (rows if held else ())
-            if entry in held
-            and (cited := parse_lines_entry(entry))
+            for source, entry in (rows if held else ())
+            if (cited := held.get(entry))
             and not lines_in(code_text(self._content(cited.path)), cited)
         ]
 

@@ -9,7 +9,7 @@ from copilot_git.git.history import paths_changed
 from copilot_git.git.objects import Objects
 from copilot_git.memory.citations import Lines, globs_of
 from copilot_git.memory.cited_code import changed_lines
-from copilot_git.memory.staleness import CHANGED, CURRENT
+from copilot_git.memory.staleness import CHANGED
 from copilot_git.review.code_change import CodeChange
 from copilot_git.review.lines import one_line
 from copilot_git.review.pairs import Range
@@ -71,19 +71,16 @@ def _cited_and_changed(code: CodeChange, effect: Effect) -> Lines | None:
     changed = code.changed_lines(before.path, after.path)
     if not changed or not (cited.fingerprint and after.lines):
         return next(iter(changed), None)
-    lines = after.lines if after.state == CURRENT else None
-    old, new = code.old_lines.text(before.path), code.new_lines.text(after.path)
-    if after.state == CHANGED and old and new and before.lines:
-        lines = new.successor_of(old, before.lines, is_block=cited.fingerprint.is_block)
-    elif after.state == CHANGED:
-        lines = changed_lines(code.root, cited, new)
+    lines: Lines | None = after.lines
+    if after.state == CHANGED and not before.lines:
+        lines = changed_lines(code.root, cited, code.new_lines.text(after.path))
     for each in changed:
         if lines and each.overlaps(lines):
             return Lines(max(each.first, lines.first), min(each.last, lines.last))
     if not makes_stale:
         return None
     # They were removed, so the nearest change is marked.
-    near = (lines or before.lines or after.lines).first
+    near = after.lines.first
     return min(changed, key=lambda each: abs(each.first - near))
 
 

@@ -38,7 +38,9 @@ class CodeChange:
         lost = [each for each, now in after.items() if now.state != CURRENT and each.fingerprint]
         for each, (path, lines) in self.new_lines.anywhere(lost).items():
             after[each] = Standing(path, CURRENT, lines)
-        return {each: (was, after[each]) for each, was in before.items()}
+        return {
+            each: (was, self._renumbered(each, was, after[each])) for each, was in before.items()
+        }
 
     def changed_lines(self, old_path: str, path: str) -> list[Lines]:
         """White space aside. Empty for a file that is gone, or is not text."""
@@ -46,6 +48,15 @@ class CodeChange:
         if new is None:
             return []
         return new.changed_since(old) if old else [Lines(1, len(new))]
+
+    def _renumbered(self, cited: Citation, was: Standing, now: Standing) -> Standing:
+        """Changed lines get their present numbers, and removed ones those that they last had."""
+        if now.state == CURRENT or not (was.lines and cited.fingerprint):
+            return now
+        old, new = self.old_lines.text(was.path), self.new_lines.text(now.path)
+        is_block = cited.fingerprint.is_block
+        became = new.successor_of(old, was.lines, is_block=is_block) if old and new else None
+        return now._replace(lines=became or was.lines)
 
     def _moved_earlier(self, cited: list[Citation]) -> Mapping[Citation, Standing]:
         """The lines that had left their own file for one that changes now."""

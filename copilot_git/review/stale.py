@@ -45,12 +45,8 @@ def made_stale(records: Records, code: CodeChange, mask: Masker) -> list[StaleMe
 
 
 def reason_for(effects: list[Effect]) -> str:
-    """Empty if the change makes none of them stale. Lines are numbered as they were before it."""
-    return stale_reason(
-        each.after._replace(lines=each.before.lines or each.after.lines).shown(each.cited)
-        for each in effects
-        if each.makes_stale
-    )
+    """Empty if the change makes none of them stale."""
+    return stale_reason(each.after.shown(each.cited) for each in effects if each.makes_stale)
 
 
 def touched_memories(records: Records, code: CodeChange) -> Iterator[tuple[Record, list[Effect]]]:

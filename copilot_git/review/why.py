@@ -17,11 +17,12 @@ from copilot_git.memory.citations import Lines, citations, globs_of, place
 from copilot_git.memory.cited_code import lines_now
 from copilot_git.memory.scopes import scopes
 from copilot_git.memory.staleness import CURRENT, Staleness, repository_place
-from copilot_git.memory.working_files import LARGEST_FILE
-from copilot_git.phrasing import counted
+from copilot_git.memory.working_files import LARGEST_FILE, WorkingFiles
+from copilot_git.phrasing import clipped, counted
 from copilot_git.review.secrets import Masker
 from copilot_git.store import ids
 from copilot_git.store.changes import record_in
+from copilot_git.store.commit_message import SUBJECT_WIDTH
 from copilot_git.store.kinds import EVENT, MEMORY, STORE_FOLDER, TASK, WORK_PRODUCT, kind_of
 from copilot_git.store.record import Record
 from copilot_git.store.store import Store
@@ -56,7 +57,7 @@ def why(store: Store, path: str, *, limit: int = MOST_REASONS) -> list[Reason]:
     _check(store, file, lines)
     mask, found = Masker(store), dict[str, Reason]()
     replaced = superseded(store.records)
-    reasons = (*_citing(store, file, lines), *_from_history(store, file, lines))
+    reasons = (*_citing(store, file, lines), *_from_history(store, mask, file, lines))
     for holder, record, reason, commit in reasons:
         location = holder.location(record.path)
         if earlier := found.get(location):
@@ -73,7 +74,7 @@ def why(store: Store, path: str, *, limit: int = MOST_REASONS) -> list[Reason]:
 
 
 def _check(store: Store, path: str, lines: Lines | None) -> None:
-    files = Staleness(store, ()).files
+    files = WorkingFiles(store.repository)
     if not path or (files.root / path).is_dir():
         folder = path or "."
         raise Invalid(f"{folder} is a folder; name a file, or use `tc memory list --for {folder}`")
@@ -120,7 +121,7 @@ def _ties(
             yield _BY_GLOB, f"applies to {glob}"
 
 
-def _from_history(store: Store, path: str, lines: Lines | None) -> Iterator[_Found]:
+def _from_history(store: Store, mask: Masker, path: str, lines: Lines | None) -> Iterator[_Found]:
     repository, root = store.repository, store.repository.root
     if not (repository.find_commit("HEAD") and index.entries(root, path, literal=True)):
         return
@@ -135,7 +136,7 @@ def _from_history(store: Store, path: str, lines: Lines | None) -> Iterator[_Fou
     changed = changes.commit_changes(root, commits, STORE_FOLDER) if commits else {}
     with closing(Objects(repository)) as objects:
         for commit in commits + merges:
-            subject = Masker(store).text(messages[commit].partition("\n")[0].strip())
+            subject = clipped(mask.text(messages[commit].partition("\n")[0].strip()), SUBJECT_WIDTH)
             where = f"{'merge' if commit in merges else 'commit'} {commit[:8]} ({subject})"
             for record in _named(store, messages[commit]):
                 yield store, record, f"named by {where}", commit

@@ -68,7 +68,7 @@ def test_a_change_that_concerns_no_memory_opens_no_store(project, cited):
 def test_an_agent_is_told_once_until_it_confirms(project, cited):
     assert edit(project, "pay.py", CODE + RETRY) == ""
     told = edit(project, "pay.py", CODE + CHANGED)
-    assert f"- {cited} Three attempts, as the bank asks [stale: pay.py:1-2 changed]" in told
+    assert f"- {cited} Three attempts, as the bank asks [stale: pay.py:41-42 changed]" in told
     assert f"tc memory confirm {cited}" in told and f"--supersedes {cited}" in told
     assert edit(project, "pay.py", CHANGED) == ""
     project.tc("memory", "confirm", cited)

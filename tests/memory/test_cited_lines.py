@@ -176,3 +176,11 @@ def test_a_cited_file_that_outgrows_the_limit_is_stale_and_can_be_confirmed(proj
     assert stale(project) == [cited]
     assert "over 10 MB" in project.tc("memory", "confirm", cited).err
     assert stale(project) == []
+
+
+def test_lines_are_sought_by_a_word_that_few_files_have(project):
+    for number in range(201):
+        project.write(f"lib/{number}.py", "check_balance(order)\n")
+    project.write("pay.py", REFUND)
+    made = store(project, "Refunds are negative", "--cite", "pay.py:1-3")
+    assert " refund\n" in project.read(made["path"])
