@@ -67,9 +67,8 @@ def diff_command(app: App, span: str | None, style: str, check: bool) -> None:
 def _annotate(app: App, diff: "Diff") -> None:
     from copilot_git.enforce.report_formats import github_annotation
     from copilot_git.review.annotations import annotations
-    from copilot_git.review.pairs import Range
 
-    for level, path, lines, title, message in annotations(app.store, Range(diff.base, diff.head)):
+    for level, path, lines, title, message in annotations(app.store, diff):
         first, last = lines or (None, None)
         place = {"file": path, "line": first, "endLine": last}
         output.line(github_annotation(level, message, **place, title=title))

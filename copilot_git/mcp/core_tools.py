@@ -13,7 +13,7 @@ class Summary(NamedTuple):
 
 
 SUMMARIES = {
-    "memory_store": Summary("Remember. cites: files it is about.", "cites scope"),
+    "memory_store": Summary("Remember. cites: PATH[:FIRST-LAST].", "cites scope"),
     "memory_search": Summary("Search memories."),
     "search": Summary("Search all records."),
     "why": Summary("The decisions behind PATH or PATH:LINE."),

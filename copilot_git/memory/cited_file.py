@@ -10,8 +10,7 @@ from copilot_git.results import CamelCase
 class CitedFile(CamelCase):
     """`path` and `lines` are where the code is now, and `renamed_from` is where it was cited.
 
-    Stale lines have the numbers that they were cited with, except in `get`, which also gives
-    their `diff`.
+    Today's numbers for stale lines need the old text, so only `get` finds them, with their `diff`.
     """
 
     path: str

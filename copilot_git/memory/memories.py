@@ -15,7 +15,7 @@ from copilot_git.memory.edits import check_content, check_improvement, confirm_m
 from copilot_git.memory.membership import adopt, memories_of
 from copilot_git.memory.origins import origins
 from copilot_git.memory.scopes import Scoped, find_memory, newest_first, scope_named, scopes
-from copilot_git.memory.staleness import Staleness, repository_path
+from copilot_git.memory.staleness import Staleness, repository_place
 from copilot_git.memory.view import Memory, content_of, describe, describe_scoped
 from copilot_git.results import IF_SET, CamelCase
 from copilot_git.store import times
@@ -211,7 +211,7 @@ def matching_memories(
     def matching_in(holder: Store) -> Iterator[Scoped]:
         found = _matching(holder, type, tags, agent, initiative, with_superseded)
         if about is not None:
-            found = _about(holder, list(found), repository_path(holder, about))
+            found = _about(holder, list(found), repository_place(holder, about)[0])
         if cutoff:
             found = _added_before(holder, list(found), cutoff)
         if stale:

@@ -11,8 +11,10 @@ from copilot_git.memory.citations import Lines, globs_of
 from copilot_git.memory.cited_code import changed_lines
 from copilot_git.memory.staleness import CHANGED
 from copilot_git.review.code_change import CodeChange
+from copilot_git.review.contradictions import AddedContradiction
 from copilot_git.review.lines import one_line
 from copilot_git.review.pairs import Range
+from copilot_git.review.report import Diff
 from copilot_git.review.secrets import Masker
 from copilot_git.review.stale import Effect, reason_for, touched_memories
 from copilot_git.store.changes import noun_of
@@ -37,12 +39,12 @@ class Annotation(NamedTuple):
     message: str
 
 
-def annotations(store: Store, span: Range) -> list[Annotation]:
-    """A warning for each memory that the change makes stale, and a notice for the others.
+def annotations(store: Store, diff: Diff) -> list[Annotation]:
+    """A warning for each contradiction and each memory that goes stale, and notices for the rest.
 
     GitHub shows only the first few, so cited lines come before cited files, and those before globs.
     """
-    mask = Masker(store)
+    mask, span = Masker(store), Range(diff.base, diff.head)
     with closing(Objects(store.repository)) as objects:
         code = CodeChange(objects, span, paths_changed(store.repository, *span))
         records = store.records
@@ -50,7 +52,7 @@ def annotations(store: Store, span: Range) -> list[Annotation]:
             records = store.records_of(Revision.of_store(objects, span.head))
         touched = [(m, each) for m, effects in touched_memories(records, code) for each in effects]
         touched.sort(key=lambda pair: (not pair[1].makes_stale, not pair[1].cited.lines))
-        found = []
+        found = list(map(_contradiction, diff.contradictions))
         for memory, effect in touched:
             if effect.makes_stale:
                 advice = (
@@ -63,6 +65,12 @@ def annotations(store: Store, span: Range) -> list[Annotation]:
                 found.append(_annotation(mask, memory, effect.after.path, lines))
         found += (_annotation(mask, *each) for each in _by_glob(records, code))
     return list(dict.fromkeys(found))
+
+
+def _contradiction(found: AddedContradiction) -> Annotation:
+    title = one_line(f"{found.id} contradicts {found.other}")
+    message = f"{one_line(found.text)}\n{one_line(f'{found.other}: {found.other_text}')}"
+    return Annotation("warning", found.path, None, title, message)
 
 
 def _cited_and_changed(code: CodeChange, effect: Effect) -> Lines | None:

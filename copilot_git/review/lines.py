@@ -1,5 +1,6 @@
 """Formats changed values as short lines, with invisible characters escaped."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from typing import Any
@@ -11,6 +12,8 @@ from copilot_git.terminal import printable
 
 _LONGEST_LINE = 400
 _MOST_LINES = 12
+# What a reviewer cannot read in a citation: most of its blob id, and the fingerprint of its lines.
+_HASHES = r"(?<=@[0-9a-f]{8})[0-9a-f]{32,56}\b| (?:text|block):[0-9]+:[0-9a-f]{16}(?: \w+)?"
 
 
 def one_line(text: str, width: int = _LONGEST_LINE) -> str:
@@ -37,10 +40,15 @@ def field_lines(changes: Iterable[FieldChange]) -> list[str]:
         if change.field == TEXT:
             lines += text_lines(change)
         else:
-            before, after = (one_line(value_text(each)) for each in (change.before, change.after))
+            before, after = (_shown(change.field, each) for each in (change.before, change.after))
             arrow = "" if change.before is None else f"{before} → "
             lines.append(f"{one_line(change.field)}: {arrow}{after}")
     return lines
+
+
+def _shown(field: str, value: Any) -> str:
+    text = value_text(value)
+    return one_line(re.sub(_HASHES, "", text) if field in ("cites", "cited_lines") else text)
 
 
 def text_lines(change: FieldChange) -> list[str]:

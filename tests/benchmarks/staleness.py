@@ -4,7 +4,8 @@ Usage: python -m tests.benchmarks.staleness REPOSITORY [--functions N] [--commit
 
 The truth goes by name, which the product knows nothing of. A function is unchanged if one of its
 name has the same text, white space aside, in its file or, when that has none of the name, in a file
-that it has come to. The repository is only read.
+that it has come to. One whose file can no longer be parsed is left out.
+The repository is only read.
 """
 
 import argparse
@@ -49,10 +50,9 @@ class Function(NamedTuple):
 
 def spans(path, source):
     if path.endswith(".py"):
-        with contextlib.suppress(SyntaxError):
-            for node in ast.walk(ast.parse(source)):
-                if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
-                    yield node.name, node.lineno, node.end_lineno
+        for node in ast.walk(ast.parse(source)):
+            if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
+                yield node.name, node.lineno, node.end_lineno
         return
     lines = source.split("\n")
     for at, line in enumerate(lines):
@@ -65,15 +65,19 @@ def spans(path, source):
 
 
 def functions(root):
-    found = []
+    """Also the files that this Python cannot parse."""
+    found, unparsed = [], set()
     for path in git(root, "ls-files", "-z").split("\0"):
         if path.endswith((".py", *OPENINGS)) and (root / path).is_file():
             source = (root / path).read_text("utf-8", "replace")
             lines = source.split("\n")
-            for name, first, last in spans(path, source):
-                text = "".join("".join(lines[first - 1 : last]).split())
-                found.append(Function(path, name, first, last, text))
-    return found
+            try:
+                for name, first, last in spans(path, source):
+                    text = "".join("".join(lines[first - 1 : last]).split())
+                    found.append(Function(path, name, first, last, text))
+            except SyntaxError:
+                unparsed.add(path)
+    return found, unparsed
 
 
 def changed_ones(cited, before, after):
@@ -103,7 +107,7 @@ def report(label, marked, truth):
 def replay(root, start, end, count, seed):
     git(root, "checkout", "-q", start)
     subprocess.run([TC, "init", "--no-model", "--no-hooks"], capture_output=True, check=True)
-    before = functions(root)
+    before, _ = functions(root)
     long_enough = [each for each in before if each.last - each.first + 1 >= SHORTEST]
     chosen = random.Random(seed).sample(long_enough, min(count, len(long_enough)))
     by_lines, by_file = {}, {}
@@ -119,11 +123,16 @@ def replay(root, start, end, count, seed):
     citing = git(root, "rev-parse", "HEAD")
     git(root, "reset", "-q", "--hard")
     git(root, *identity, "merge", "-q", "--no-verify", "--no-gpg-sign", "--no-edit", end)
-    truth = changed_ones(chosen, before, functions(root))
+    after, unparsed = functions(root)
+    scored = [each for each in chosen if each.path not in unparsed]
+    truth = changed_ones(scored, before, after)
+    by_lines, by_file = (
+        {id: each for id, each in cited.items() if each in scored} for cited in (by_lines, by_file)
+    )
     with Store.open(root) as store:
         stale = {each.id for each in list_memories(store) if each.stale}
         reported = {each.id for each in diff(store, f"{citing}..HEAD").stale}
-    print(f"{len(chosen)} functions, of which {len(truth)} changed")
+    print(f"{len(scored)} functions, of which {len(truth)} changed")
     marked = {by_lines[each] for each in stale & by_lines.keys()}
     report("whole file", {by_file[each] for each in stale & by_file.keys()}, truth)
     report("lines", marked, truth)

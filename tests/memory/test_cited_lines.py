@@ -59,7 +59,7 @@ def test_lines_are_followed_to_another_file(project, cited, committed):
         project.git("rm", "-qf", "src/pay.py")
         project.commit_all()
     assert places(project, cited) == [("lib/re fund.py", "2-4", "current")]
-    assert listed(project, "--for", "lib/re fund.py") == [cited]
+    assert listed(project, "--for", "lib/re fund.py:3") == [cited]
     path = project.json("memory", "confirm", cited)["path"]
     assert "src/pay.py" not in project.read(path)
 

@@ -170,6 +170,7 @@ def parted(project):
 def test_diff_compares_with_what_the_base_gained(parted):
     assert added(parted) == [("ours", "theirs", True)]
     assert parted.tc("diff", "--check", code=4).out.startswith("Contradictions\n")
+    assert parted.tc("diff", "--format", "github").out.startswith("::warning file=.copilot/")
     parted.commit_all()
     assert added(parted, "main...work") == [("ours", "theirs", True)]
     parted.git("merge", "-q", "main", "-m", "Merge")

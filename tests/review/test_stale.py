@@ -134,8 +134,9 @@ def test_check_fails_until_the_memory_is_confirmed(project, narrow):
     project.tc("diff")
     refused = project.tc("diff", "--check", "--json", code=4)
     assert refused.json["stale"][0]["id"] == narrow and "tc memory confirm" in refused.err
+    project.write("src/pay.py", "\n" + RETRY.replace("3", "5"))
     project.tc("memory", "confirm", narrow)
-    project.tc("diff", "--check")
+    assert "cited_lines: src/pay.py:1-2 → src/pay.py:2-3\n" in project.tc("diff", "--check").out
 
 
 def test_changed_lines_are_annotated_with_what_cites_them(project, narrow):
