@@ -1,6 +1,7 @@
 """Makes citations of the code as it is now: new ones, and renewed ones."""
 
 import re
+import shlex
 from collections.abc import Sequence
 from itertools import islice
 
@@ -94,7 +95,7 @@ def renewed(store: Store, memory: Record) -> list[Citation]:
                 store.warn(
                     f"what became of {place(old.path, old.lines)} is not known, so {memory.id} now "
                     f"cites the whole file; to narrow it: tc memory update {memory.id} "
-                    f"--cite {now.path}:FIRST-LAST"
+                    f"--cite {shlex.quote(now.path)}:FIRST-LAST"
                 )
             kept.append(cite_place(store, now.path, lines))
     return kept
