@@ -39,12 +39,14 @@ def recalled(
 
     Another agent's patterns are left out too.
     """
-    told = {each.id for target in told_targets for each in pattern_records(store, target)}
+    own = [each for target in told_targets for each in pattern_records(store, target)]
+    # A pattern that is only for some files is not printed with the others.
+    is_due = {each.id: bool(each["applies_to"]) for each in own}
 
     def is_new(chosen: Chosen) -> bool:
         record = chosen.record
         if record.kind is PATTERN:
-            return record.id not in told and not record["target"].startswith("agent:")
+            return is_due.get(record.id, not record["target"].startswith("agent:"))
         return not record["pinned"]
 
     lines = []

@@ -191,10 +191,11 @@ def test_what_recall_has_for_the_task_s_files_is_said_once(project):
     memory(project, "context", "Nobody owns this", "--cite", "src/other.py")
     memory(project, "context", "Never log a card", "--cite", "src/pay.py", "--pin")
     project.tc("learn", "Round half to even", "--for", "src/pay.py", "--accept")
+    project.tc("learn", "Name each amount in src/tax.py by its unit", "--accept")
     files = json.dumps({"files": ["src/tax.py", "../outside.py", "src"]})
     out = context(project, project.task("Amounts in src/pay.py.", "--metadata", files))
-    texts = ("are cents", "in April", "log a card", "half to even", "Nobody")
-    assert [out.count(text) for text in texts] == [1, 1, 1, 1, 0]
+    texts = ("are cents", "in April", "log a card", "half to even", "by its unit", "Nobody")
+    assert [out.count(text) for text in texts] == [1, 1, 1, 1, 1, 0]
 
 
 def test_the_knowledge_repository_is_quoted_only_when_it_is_about_the_task(project):
