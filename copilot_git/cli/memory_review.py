@@ -13,9 +13,11 @@ from copilot_git.memory import edits
 from copilot_git.memory.compatible import mark_compatible
 from copilot_git.memory.memories import get_memory, supersede_memory
 from copilot_git.memory.review import Doubt, PairedDoubt, Review, review_memories
+from copilot_git.memory.view import Memory
 from copilot_git.phrasing import counted
 from copilot_git.store.kinds import PATTERN
 from copilot_git.store.store import Store
+from copilot_git.store.unreviewed import Unreviewed
 
 _LINES_SHOWN = 8
 _Choices = dict[str, Callable[[], str]]
@@ -86,8 +88,11 @@ class _Walk:
                 output.line(str(error), colour="red")
 
     def _single(self, doubt: Doubt, label: str) -> _Choices:
-        self._show("", doubt.id)
+        memory = self._show("", doubt.id)
         output.line(f"  {doubt.reason}", colour="yellow")
+        for cited in memory.cites if memory else ():
+            for line in (cited.diff or "").splitlines()[: 2 * _LINES_SHOWN]:
+                output.line(f"     {line}", colour={"+": "green", "-": "red"}.get(line[:1]))
         choices: _Choices = {
             "confirm": lambda: f"Confirmed {edits.confirm_memory(self._store, doubt.id).id}.",
             "supersede": lambda: self._rewrite(doubt.id),
@@ -118,10 +123,9 @@ class _Walk:
             del choices["supersede"]  # only a memory can
         return choices
 
-    def _show(self, number: str, id: str) -> None:
+    def _show(self, number: str, id: str) -> Memory | None:
+        memory = None
         if pattern := self._store.records.find(PATTERN, id):
-            from copilot_git.store.unreviewed import Unreviewed
-
             facts = [PATTERN.noun, (pattern.created or "")[:10]]
             facts, text = [*facts, Unreviewed(self._store).mark(pattern)], pattern.whole_text
         else:
@@ -129,7 +133,7 @@ class _Walk:
                 memory = get_memory(self._store, id)
             except NotFound:  # removed while we waited for an answer
                 output.line(f"  {number}{id} is gone")
-                return
+                return None
             facts = [memory.type, memory.date or "", memory.author or "", memory.review]
             is_titled = memory.title.rstrip("…") not in " ".join(memory.content.split())
             text = f"{memory.title}\n" * is_titled + memory.content
@@ -137,6 +141,7 @@ class _Walk:
         lines = text.strip().splitlines()
         for line in lines[:_LINES_SHOWN] + [f"… (tc show {id})"] * (len(lines) > _LINES_SHOWN):
             output.line(f"     {line}")
+        return memory
 
     def _rewrite(self, old: str) -> str:
         text = click.prompt("What holds now (nothing to go back)", default="", show_default=False)

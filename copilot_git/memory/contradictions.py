@@ -22,9 +22,9 @@ from copilot_git.text.statements import Statement, statements
 
 KINDS = (MEMORY, PATTERN)
 # Change the name when the keys of a statement change.
-_CACHE_FILE = "statements-1"
+_CACHE_FILE = "statements-2"
 # Each statement is compared with this many of the nearest, which keeps a review linear.
-_CLOSEST = 12
+_CLOSEST = 8
 
 
 class Contradiction(NamedTuple):
@@ -64,32 +64,38 @@ class Contradictions:
 
     def of(self, store: Store, record: Record) -> list[Contradiction]:
         """`store` is that of the record's scope."""
-        ours, (holders, overlaps) = self._statements(record), self._index
-        near = (at for each in ours for at in overlaps.closest(each.keys, _CLOSEST + 1))
-        found = []
-        for other in filter(None, map(self._scoped, dict.fromkeys(holders[at] for at in near))):
-            if (other.store.scope, other.record.path) == (store.scope, record.path):
-                continue
-            sentences = opposed(ours, self._statements(other.record))
-            if sentences and can_contradict(record, other.record):
-                found.append(Contradiction(other, *sentences))
-        return found
+        return list(
+            filter(None, (self._between(record, each) for each in self._near(store, record)))
+        )
 
     def pairs(self) -> list[tuple[Scoped, Contradiction]]:
         """Each pair once, from its newer side, and the newest first."""
         holders = dict.fromkeys(self._index[0])
         progress = self._sources[0][0].progress
-        found = {}
+        found: dict[tuple[Scoped, Scoped], Contradiction | None] = {}
         for done, one in enumerate(filter(None, map(self._scoped, holders)), 1):
-            for other, ours, theirs in self.of(*one):
-                if age(one) < age(other):
-                    found[other, one] = Contradiction(one, theirs, ours)
-                else:
-                    found[one, other] = Contradiction(other, ours, theirs)
+            for other in self._near(*one):
+                newer, older = (other, one) if age(one) < age(other) else (one, other)
+                if (newer, older) not in found:
+                    found[newer, older] = self._between(newer.record, older)
             if progress and len(holders) > 1000:
                 progress("Looking for contradictions", done, len(holders))
-        newest_first = sorted(found, key=lambda pair: tuple(map(age, pair)), reverse=True)
-        return [(pair[0], found[pair]) for pair in newest_first]
+        pairs = [(newer, each) for (newer, _), each in found.items() if each]
+        return sorted(pairs, key=lambda pair: (age(pair[0]), age(pair[1].other)), reverse=True)
+
+    def _near(self, store: Store, record: Record) -> Iterator[Scoped]:
+        holders, overlaps = self._index
+        ours = self._statements(record)
+        near = (at for each in ours for at in overlaps.closest(each.keys, _CLOSEST + 1))
+        for other in filter(None, map(self._scoped, dict.fromkeys(holders[at] for at in near))):
+            if (other.store.scope, other.record.path) != (store.scope, record.path):
+                yield other
+
+    def _between(self, record: Record, other: Scoped) -> Contradiction | None:
+        sentences = opposed(self._statements(record), self._statements(other.record))
+        if sentences and can_contradict(record, other.record):
+            return Contradiction(other, *sentences)
+        return None
 
     @cached_property
     def _index(self) -> tuple[list[_Place | Scoped], Overlaps]:

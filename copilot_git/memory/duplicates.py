@@ -1,7 +1,7 @@
 """Finds the memories that repeat a text, or nearly do. Only a doubtful pair needs the model."""
 
 import hashlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from itertools import takewhile
 from operator import eq
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 
 # Change the name when `wording` or the terms change.
 _CACHE_FILE = "wordings-2"
-_CLOSEST = 10
+_CLOSEST, _MOST_TRIED = 10, 3
 DOUBTFUL_OVERLAP, _CLEAR_OVERLAP = 0.3, 0.6
 # Left out, so that "always use X" and "don't use X" are near: that pair most needs showing.
 _POLARITY_TERMS = {*NEGATIONS, *word_terms("don't"), *word_terms("always")}
@@ -51,7 +51,6 @@ class Duplicates:
 
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._read: dict[str, Record] = {}
         self._likeness = Likeness(lambda: model_in_use(store))
 
     def same(self, text: str) -> list[Record]:
@@ -73,28 +72,6 @@ class Duplicates:
             if path != memory.path:
                 others = profile.terms.split()
                 overlaps[path] = overlap(len(terms.intersection(others)), len(terms), len(others))
-        return self._alike(memory, overlaps)
-
-    def pairs(self) -> Iterator[tuple[Record, Record, float]]:
-        """Each memory in recall with others that say the same thing. A pair may come twice."""
-        paths = sorted(self._recalled)
-        profiles = map(self._recalled.__getitem__, paths)
-        terms = [frozenset(each.terms.split() or [each.fingerprint]) for each in profiles]
-        index = Overlaps(terms)
-        for done, (path, own) in enumerate(zip(paths, terms, strict=True), 1):
-            overlaps = {
-                paths[at]: overlap(len(own & terms[at]), len(own), len(terms[at]))
-                for at in index.closest(own, 2 * _CLOSEST)
-                if paths[at] != path
-            }
-            memory = self._record(path)
-            for other, share in self._alike(memory, overlaps):
-                if not _are_distinct(memory, other):
-                    yield memory, other, share
-            if self._store.progress and len(paths) > 1000:
-                self._store.progress("Comparing memories", done, len(paths))
-
-    def _alike(self, memory: Record, overlaps: dict[str, float]) -> list[tuple[Record, float]]:
         likely = [path for path, share in overlaps.items() if share >= DOUBTFUL_OVERLAP]
         closest = sorted(likely, key=lambda path: (-overlaps[path], path))[:_CLOSEST]
         return [
@@ -103,11 +80,37 @@ class Duplicates:
             if self._likeness.is_near(content_of(memory), content_of(other), overlaps[other.path])
         ]
 
+    def originals(
+        self, newest_first: Sequence[Record], is_settled: Callable[[Record, Record], bool]
+    ) -> Iterator[tuple[Record, Record]]:
+        """Each memory once, with its closest older one, so that ten copies are not 45 pairs."""
+        memories = [each for each in reversed(newest_first) if each.path in self._profiles]
+        profiles = (self._profiles[each.path] for each in memories)
+        terms = [frozenset(each.terms.split() or [each.fingerprint]) for each in profiles]
+        index = Overlaps(terms)
+        for at, (memory, own) in reversed(list(enumerate(zip(memories, terms, strict=True)))):
+            shares = {
+                older: overlap(len(own & terms[older]), len(own), len(terms[older]))
+                for older in index.closest(own, 2 * _CLOSEST)
+                if older < at
+            }
+            for older in sorted(shares, key=lambda each: (-shares[each], each))[:_MOST_TRIED]:
+                other = memories[older]
+                if shares[older] < DOUBTFUL_OVERLAP or is_settled(memory, other):
+                    continue
+                is_near = self._likeness.is_near(
+                    content_of(memory), content_of(other), shares[older]
+                )
+                if is_near and not _are_distinct(memory, other):
+                    yield memory, other
+                    break
+            if self._store.progress and len(memories) > 1000:
+                self._store.progress("Comparing memories", len(memories) - at, len(memories))
+
     def _record(self, path: str) -> Record:
-        record = self._read.get(path) or self._store.records.at_path(MEMORY, path)
+        record = self._store.records.at_path(MEMORY, path)
         if record is None:
             raise Conflict(f"{path} was removed while it was being read; try again")
-        self._read[path] = record
         return record
 
     @cached_property

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from datetime import UTC, datetime
 from typing import NamedTuple
 
+from copilot_git.errors import CopilotError
 from copilot_git.files import write_checked
 from copilot_git.git.history import shallow_commits
 from copilot_git.git.run import git, nul_split
@@ -18,7 +19,7 @@ _CACHE_FILE = "origins-1"
 
 
 class Origin(NamedTuple):
-    """Both are unknown where a shallow clone ends, and `time` before the first commit of it."""
+    """Both are unknown where a shallow clone ends, and `time` until it is committed."""
 
     author: str | None
     time: str | None
@@ -26,9 +27,12 @@ class Origin(NamedTuple):
 
 def origins(store: Store, paths: Collection[str]) -> dict[str, Origin]:
     """One that is personal, or not yet committed, is the present user's."""
-    known = _committed(store, paths) if store.scope == TEAM and paths else {}
-    is_all_known = all(path in known for path in paths)
-    own = None if is_all_known or store.is_past else store.repository.config("user.name") or None
+    try:
+        known = _committed(store, paths) if store.scope == TEAM and paths else {}
+        is_all_known = store.is_past or all(path in known for path in paths)
+        own = None if is_all_known else store.repository.config("user.name") or None
+    except CopilotError:  # git may refuse a repository whose records can still be read
+        known, own = {}, None
     return {path: Origin(*known.get(path, (own, None))) for path in paths}
 
 

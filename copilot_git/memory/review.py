@@ -79,18 +79,12 @@ def _review(store: Store, opposed: set[frozenset[str]]) -> Review:
 def _duplicates(
     store: Store, newest_first: list[Record], opposed: set[frozenset[str]]
 ) -> list[PairedDoubt]:
-    """Each memory once, with its closest older one, so that ten copies are not 45 pairs."""
-    age = {memory.path: place for place, memory in enumerate(newest_first)}
-    closest: dict[int, tuple[float, int]] = {}
-    for one, other, overlap in Duplicates(store).pairs():
-        is_settled = is_compatible(one, other) or is_compatible(other, one)
-        if is_settled or frozenset((one.id, other.id)) in opposed:
-            continue
-        newer, older = sorted((age[one.path], age[other.path]))
-        closest[newer] = max(closest.get(newer, (0, 0)), (overlap, older))
+    def is_settled(one: Record, other: Record) -> bool:
+        is_opposed = frozenset((one.id, other.id)) in opposed
+        return is_opposed or is_compatible(one, other) or is_compatible(other, one)
+
     found = []
-    for newer, (_, older) in sorted(closest.items()):
-        memory, original = newest_first[newer], newest_first[older]
+    for memory, original in Duplicates(store).originals(newest_first, is_settled):
         same = is_same_wording(content_of(memory), content_of(original))
         reason = f"{'repeats' if same else 'is close to'} {original.id}: {original.title}"
         found.append(PairedDoubt(**vars(_doubt(store, memory, reason)), of=original.id))

@@ -77,7 +77,14 @@ class Embedder:
         return Probe(tokens, np.concatenate(products)[self._rows] * self._weights)
 
     def cosine(self, one: str, other: str) -> float:
-        return float(self._direction(self._split(one)[0]) @ self._direction(self._split(other)[0]))
+        for text in {one, other} - self._directions.keys():
+            self._directions[text] = self._direction(self._split(text)[0])
+        return float(self._directions[one] @ self._directions[other])
+
+    @cached_property
+    def _directions(self) -> dict[str, Array]:
+        """A review compares each text with many others."""
+        return {}
 
     def alignment(self, probe: Probe, passages: Sequence[Array]) -> Array:
         """A bonus for each passage in which every token of the query has a near token."""

@@ -3,6 +3,7 @@
 from contextlib import closing
 from functools import cached_property
 
+from copilot_git.errors import CopilotError
 from copilot_git.markdown.encoding import Unreadable
 from copilot_git.store.kinds import MEMORY, PATTERN, Kind
 from copilot_git.store.places import TEAM
@@ -29,7 +30,10 @@ class Unreviewed:
         is_pin = record.kind is MEMORY and record["pinned"]
         if self._store.scope != TEAM or not (is_pin or record.kind is PATTERN):
             return ""
-        return "" if self._is_merged(record) else NOT_REVIEWED
+        try:
+            return "" if self._is_merged(record) else NOT_REVIEWED
+        except (CopilotError, Unreadable):  # git may refuse a repository that can still be read
+            return NOT_REVIEWED
 
     def _is_merged(self, record: Record) -> bool:
         import hashlib
@@ -52,10 +56,7 @@ class Unreviewed:
         from copilot_git.git.objects import Objects
 
         with closing(Objects(self._store.repository)) as objects:
-            try:
-                return _meaning(own_path, data) == _meaning(path, objects.read_file(path, blob))
-            except Unreadable:
-                return False
+            return _meaning(own_path, data) == _meaning(path, objects.read_file(path, blob))
 
     def _merged(self, kind: Kind) -> dict[str, set[str]]:
         """The blobs that the default branch has in the kind's folder, each with its paths."""

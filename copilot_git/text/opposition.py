@@ -20,7 +20,11 @@ from copilot_git.text.statements import (
 from copilot_git.text.vocabulary import BOUND, LANGUAGE, NAME, SCOPE, TOOL, WORD, stem_of
 
 # Whatever follows "the branch is" or "is called" is a name, though it looks like any word.
-_NAMING = "branch name called mode format prefix region default owner strategy backend provider"
+_NAMING = """branch name called mode format prefix region owner strategy backend provider account
+    theme algorithm encoding locale timezone currency"""
+# A text that alone has one of these tells of a mishap, and does not ask for it.
+_MISHAPS = "break broke cause crash corrupt leak overwritten lost lose"
+_HELD_BY_ONE = "owner lead maintain responsible"
 
 
 def opposed(ours: Sequence[Statement], theirs: Sequence[Statement]) -> tuple[str, str] | None:
@@ -28,7 +32,7 @@ def opposed(ours: Sequence[Statement], theirs: Sequence[Statement]) -> tuple[str
     for one in ours:
         for other in theirs:
             if (
-                2 * len(one.keys & other.keys) >= max(min(len(one.keys), len(other.keys)), 1)
+                _are_near(one, other)
                 and _Pair(one, other).is_opposed()
                 # A rule with its exception, "tabs in Go, spaces elsewhere", agrees with each half.
                 and not any(_Pair(each, other).agrees() for each in ours if each is not one)
@@ -46,6 +50,13 @@ def differ_in_scope(ours: Sequence[Statement], theirs: Sequence[Statement]) -> b
 def say_the_same(ours: Sequence[Statement], theirs: Sequence[Statement]) -> bool:
     """Apart from synonyms, and words that add nothing."""
     return [_texts(each.terms) for each in ours] == [_texts(each.terms) for each in theirs] != []
+
+
+def _are_near(one: Statement, other: Statement) -> bool:
+    """A quick look, which rules out most pairs."""
+    shared, total = len(one.keys & other.keys), len(one.keys) + len(other.keys)
+    agree_in_no = one.is_negated and other.is_negated and not one.order
+    return shared > 0 and total <= 4 * shared + 4 and not agree_in_no
 
 
 def _rival_successors(
@@ -72,26 +83,27 @@ class _Pair:
             for family in ours.keys() & theirs.keys()
             if not any(_is_same(family, a, b) for a in ours[family] for b in theirs[family])
         }
-        self.shared = _texts(self._plain(one)) & _texts(self._plain(other))
-        self.shared |= _texts(one.topic) & _texts(self._plain(other))
-        self.shared |= _texts(other.topic) & _texts(self._plain(one))
+        plain = [self._plain(side) for side in self.sides]
+        said, other_said = map(_texts, plain)
+        self.shared = said & (other_said | _texts(other.topic)) | other_said & _texts(one.topic)
         tools = {each.family for each in (*one.terms, *other.terms) if each.part == TOOL}
         implied = {word for family in tools for word in _stems(family)}
         # What each says and the other does not.
-        self.extras = [
-            [each for each in self._plain(side) if each.text not in self.shared | implied]
-            for side in self.sides
-        ]
+        self.unshared = [[t for t in side if t.text not in self.shared] for side in plain]
+        # The same, less the words that naming a tool implies.
+        self.extras = [[t for t in side if t.text not in implied] for side in self.unshared]
 
     def agrees(self) -> bool:
         one, other = self.sides
+        fewer, more = sorted((_texts(one.terms), _texts(other.terms)), key=len)
         is_same = one.is_negated == other.is_negated and not self.differing
-        is_near = not one.keys.isdisjoint(other.keys) and not all(self.extras)
-        return is_same and is_near and not self._is_narrower()
+        return is_same and fewer <= more and len(more) <= 2 * len(fewer)
 
     def is_opposed(self) -> bool:
         one, other = self.sides
         if self.differs_in_scope() or self._differs_in_topic():
+            return False
+        if any(each.text in _stems(_MISHAPS) for side in self.extras for each in side):
             return False
         if one.is_negated != other.is_negated:
             return not self.differing and not self._is_reversed() and self._denies()
@@ -113,13 +125,12 @@ class _Pair:
             if each.family not in self.differing and each.part not in (NUMBER, BOUND)
         ]
 
-    def _is_narrower(self) -> bool:
-        return any(len(extra) > len(self.shared) for extra in self.extras)
-
     def _differs_in_topic(self) -> bool:
         """ "The timeout is 5 seconds" is about whatever its text began with."""
         one, other = self.sides
         if len(self.shared) > 2 or not (one.topic or other.topic):
+            return False
+        if one.is_negated != other.is_negated and len(self.shared) > any(self.unshared):
             return False
         ours, theirs = (_keys(side.topic or side.terms) for side in self.sides)
         is_about_a_tool = any(each.part == TOOL and each.text in self.shared for each in one.terms)
@@ -137,35 +148,57 @@ class _Pair:
 
     def _is_exception(self) -> bool:
         """Whether just one has a condition, and the other does not say "always"."""
+        has_purposes = all(any(t.role == PURPOSE for t in side.terms) for side in self.sides)
+
+        def narrows(term: Term) -> bool:
+            is_telling = term.part == NAME or (has_purposes and term.after == "for")
+            # A time is stored in one way, and shown in another.
+            return _narrows(term) or term.text == "show" or (term.role == PURPOSE and is_telling)
+
         return any(
-            "all" not in other.cues and any(map(_narrows, extra))
+            "all" not in other.cues and any(map(narrows, extra))
             for extra, other in zip(self.extras, reversed(self.sides), strict=True)
         )
 
     def _denies(self) -> bool:
         at = self.sides[1].is_negated
         denial, claim = self.sides[at], self.sides[not at]
-        denied, claimed = self.extras[at], self.extras[not at]
+        denied, claimed = self.unshared[at], self.unshared[not at]
         if not self.shared or any(each.role == CONDITION for each in (*denied, *claimed)):
             return False
-        if any(each.part == TOOL and each.text not in self.shared for each in denial.terms):
+        if any(each.part == TOOL for each in denied) or (claimed and "default" in denial.cues):
             return False
+        if _has_another_subject(
+            claim, claimed, is_ruled_out="never" in denial.cues or len(self.shared) > 2
+        ):
+            return False
+        is_permitted = "may" in claim.cues and any(each.role == SUBJECT for each in claimed)
+        if is_permitted and "never" not in denial.cues:
+            return False  # "no deploys on Friday" and "hotfixes may go out on Friday"
+        is_about_it = all(each.role == SUBJECT for each in claim.terms if each not in claimed)
+        if is_about_it and any(each.role == OBJECT and each.part == WORD for each in claimed):
+            return False  # "mocks are slow" does not ask for them
         if denied:
             # "Never log request bodies" leaves "log requests" alone.
-            is_aside = all(each.role != SUBJECT and not _narrows(each) for each in denied)
+            is_aside = not any(map(_narrows, denied)) and not _has_another_subject(
+                denial, denied, is_ruled_out=len(self.shared) > 2
+            )
             if claimed:
-                return is_aside and len(self.shared) > 2 and self._has_one_subject()
+                return is_aside and len(self.shared) > 2 and self._has_one_subject(self.unshared)
             if "all" in claim.cues and all(each.role in (PLACE, PURPOSE) for each in denied):
                 return True
-            return is_aside and len(self.shared) > 2 * len(denied)
+            if denial.terms[0] in denied and denial.terms[0].role == OBJECT:
+                return False  # "don't restyle it" is no "don't use it"
+            is_where = all(each.role == PLACE for each in denied)
+            return is_aside and len(self.shared) + is_where > 2 * len(denied)
         if len(self.shared) > 1:
-            return len(claimed) <= len(self.shared) + 1
+            return len(claimed) <= len(self.shared) + 2
         if not claimed:
             return ("all" in denial.cues) <= (claim.terms[0].part != LANGUAGE)
         # "Never use npm" meets "install with npm", but not "npm audit is noisy".
         (term, *_) = [each for each in claim.terms if each.text in self.shared] or claim.terms
         is_chosen = not claim.cues.isdisjoint(("use", "prefer")) and term.role == OBJECT
-        is_alone = all(each.role != term.role for each in claimed)
+        is_alone = all(each.role not in (term.role, SUBJECT) for each in claimed)
         return len(claimed) < 4 and is_alone and (is_chosen or term.part == TOOL)
 
     def _sets_another_value(self) -> bool:
@@ -173,6 +206,8 @@ class _Pair:
         one, other = (next(t for t in side.terms if t.family == family) for side in self.sides)
         roles = {one.role, other.role}
         if one.part == BOUND or CONDITION in roles:
+            return False
+        if one.part == NUMBER and all(map(_counts_its_own, self.sides, (one, other), self.extras)):
             return False
         if one.part != NUMBER:
             is_additive = not self.cues.isdisjoint(("also", "may")) and "only" not in self.cues
@@ -184,14 +219,12 @@ class _Pair:
             if not any(self.extras):
                 return one.part != NUMBER
             return one.part == TOOL and not all(self.extras) and max(map(len, self.extras)) < 3
-        return self._has_one_subject()
+        return self._has_one_subject(self.extras, slack=3 if one.part == TOOL else 1)
 
-    def _has_one_subject(self) -> bool:
-        fewer, more = sorted(map(len, self.extras))
-        if not fewer:
-            return more <= len(self.shared) + 1
-        ours, theirs = map(self._slots, self.sides, self.extras)
-        return ours.isdisjoint(theirs) and fewer + more <= len(self.shared) + 1
+    def _has_one_subject(self, extras: list[list[Term]], slack: int = 1) -> bool:
+        """`slack` is by how many the words that they do not share may outnumber the others."""
+        ours, theirs = map(self._slots, self.sides, extras)
+        return ours.isdisjoint(theirs) and sum(map(len, extras)) <= len(self.shared) + slack
 
     def _slots(self, side: Statement, extras: list[Term]) -> set[str]:
         """Where its own words stand. Two words in one slot tell two things apart."""
@@ -199,7 +232,7 @@ class _Pair:
         texts = ["", *(each.text for each in side.terms), ""]
         for at, term in enumerate(side.terms):
             if term in extras:
-                slots |= {f"after {texts[at]}", f"before {texts[at + 2]}"}
+                slots |= {f"{term.role} after {texts[at]}", f"before {texts[at + 2]}"}
         return slots
 
     def _gives_another_name(self) -> bool:
@@ -211,10 +244,18 @@ class _Pair:
         ours, theirs = self.extras
         if all(any(each.family for each in extra) for extra in self.extras):
             return False
-        if ours[0].role == theirs[0].role == PLACE and ours[0].after != theirs[0].after:
-            return ours[0].part == theirs[0].part == NAME and all(
-                "put" in s.cues for s in self.sides
-            )
+        if any(each.text.startswith("-") for each in (*ours, *theirs)):
+            return False
+        if not self.shared.isdisjoint(_stems(_HELD_BY_ONE)):
+            return all(each.part == NAME for each in (*ours, *theirs))
+        if all(map(_is_picked, self.sides, self.extras)) and len(self.shared) < 4:
+            return True
+        ways = {_way(side, extra) for side, extra in zip(self.sides, self.extras, strict=True)}
+        # "Deploy with Helm" and "deploy to Heroku" answer two questions.
+        if "" not in ways and ways not in ({"use"}, {"means", "place"}):
+            return True
+        if ways == {"means", "place"}:
+            return all("put" in side.cues for side in self.sides)
         return all(map(self._is_answer, self.sides, self.extras))
 
     def _is_answer(self, side: Statement, extras: list[Term]) -> bool:
@@ -229,6 +270,8 @@ class _Pair:
                 return False
             if is_named:
                 return not side.cues.isdisjoint(("put", "be"))
+            if extras[0].after == "as":
+                return "put" in side.cues
             return is_last and "be" in side.cues and ("put" in side.cues or len(self.shared) > 1)
         if not self.shared.isdisjoint(_stems(_NAMING)) and "be" in side.cues and is_last:
             return is_named or (len(extras) == 1 and "the" in side.cues)
@@ -237,6 +280,43 @@ class _Pair:
         if side.cues.isdisjoint(("use", "prefer")):
             return is_named and not side.cues.isdisjoint(("be", ":"))
         return is_named and any(each.after in ("for", "as", "to") for each in others)
+
+
+def _has_another_subject(side: Statement, own: list[Term], *, is_ruled_out: bool = False) -> bool:
+    """ "Password attempts" are not "passwords". "Old orders" are some, which "never" rules out."""
+    rest = _texts(each for each in side.terms if each.role != SUBJECT)
+    subject = [each for each in side.terms if each.role == SUBJECT and each.text not in rest]
+    if all(each in own for each in subject):
+        return side.is_negated and bool(subject)
+    return subject[-1] in own or (not is_ruled_out and any(each in own for each in subject))
+
+
+def _counts_its_own(side: Statement, number: Term, own: list[Term]) -> bool:
+    """Four characters and 100 requests are not two values of one thing."""
+    following = side.terms[side.terms.index(number) + 1 :]
+    return number.family == NUMBER and bool(following) and following[0] in own
+
+
+def _way(side: Statement, own: list[Term]) -> str:
+    """How the statement brings in these words, if they are a name."""
+    if any(each.part == WORD for each in own):
+        return ""
+    if own[0].role == PLACE:
+        is_means = own[0].after in ("with", "by", "via", "through")
+        return "means" if is_means else "place"
+    return "use" if own[0].role == OBJECT and "use" in side.cues else ""
+
+
+def _is_picked(side: Statement, own: list[Term]) -> bool:
+    """The one word in "use X for logging" or "logging is done with X"."""
+    others = [each for each in side.terms if each not in own]
+    if len(own) > 1 or not others:
+        return False
+    if own[0].role == PLACE:
+        is_means = own[0].after in ("with", "by", "via", "through") and "put" in side.cues
+        return is_means and all(each.role == SUBJECT for each in others)
+    has_purpose = all(each.after in ("for", "as", "to") for each in others)
+    return own[0].role == OBJECT and "use" in side.cues and has_purpose
 
 
 def _narrows(term: Term) -> bool:

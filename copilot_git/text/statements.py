@@ -27,9 +27,6 @@ SUBJECT, OBJECT, PLACE, PURPOSE, CONDITION = "subject", "object", "place", "purp
 _CONTENT = (WORD, NAME, NUMBER, TOOL, VALUE, SCOPE, LANGUAGE, BOUND)
 _VERBS = ("be", "must", "may", "use", "put", "have", "also", "prefer", "change", "replace")
 _ROLES = {"at": PLACE, "when": PURPOSE, "before": PURPOSE, "after": PURPOSE, "if": CONDITION}
-# "Mocking the clock broke the build" does not ask for it.
-_HARM = "breaks|broke|(?:caus|produc)e[sd]|crashes|corrupts|leaks|fails|locked"
-_MISHAP = rf"(?i)^\W*\w+ing\b.*\b(?:{_HARM})\b"
 _MOST_CHARACTERS, _MOST_STATEMENTS, _MOST_TOKENS = 4000, 40, 60
 
 
@@ -71,7 +68,7 @@ def _statements(text: str) -> Iterator[Statement]:
     prose = re.sub(r"(?s)```.*?(?:```|$)|\s\([^()]*\)", "", text)
     for paragraph in re.split(r"\n\s*\n", prose):
         for sentence in split_sentences(paragraph):
-            if sentence.endswith("?") or re.search(_MISHAP, sentence):
+            if sentence.endswith("?"):
                 continue
             bare = re.sub(r"^\s*\d+[.)] ", "", sentence)
             for clause in _clauses(tokens_of(bare)[:_MOST_TOKENS]):
@@ -103,9 +100,11 @@ def _starts_clause(clause: list[Token], token: Token, rest: list[Token]) -> bool
         return len(clause) > 3 and len(rest) > 3
     if rest[0].part == "not":
         return len(rest) > 1 and (rest[1].part in ("use", "have") or len(rest) > 5)
+    if token.part == "," and [each.text for each in rest[:2]] == ["with", "no"]:
+        return True
     if rest[0].part in (*_VERBS, "we", "all", "only") or rest[-1].text == "instead":
         return True
-    if token.part == "," and len(rest) > 3 and "not" in parts and len(clause) > 2:
+    if token.part == "," and len(rest) > 1 and "not" in parts and len(clause) > 2:
         return not any(each.part in (",", "and") or each.text == "or" for each in rest)
     families = {each.family for each in clause} & {each.family for each in rest} - {""}
     has_verbs = parts & {"be", "must"} and any(each.part in ("be", "must") for each in rest)
@@ -191,6 +190,7 @@ def _statement(sentence: str, clause: list[Token]) -> Statement:
         elif token.part == "," or (token.part in ("be", "must", "may") and role != CONDITION):
             role, after = OBJECT, ""
     cues = frozenset(each.part for each in clause if each.part not in _CONTENT)
+    cues |= {"never"} & {each.text for each in clause}
     keys = frozenset(each.text for each in terms if each.part not in (NUMBER, BOUND))
     keys |= {each.family for each in terms if each.family and each.part != BOUND}
     ordered = order and _ordered(terms, *order)
