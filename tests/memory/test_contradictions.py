@@ -126,7 +126,7 @@ def test_rules_meet_only_where_both_apply(project, one, other, is_flagged):
 
 def test_the_brief_and_recall_mark_both_sides(code):
     note(code, "a", "Amounts are stored as cents", "pinned: true\napplies_to: [src/**]")
-    note(code, "PAT-b", "Store amounts as dollars", "applies_to: [src/**]", "patterns")
+    note(code, "PAT-b", "See src/pay.py. Store amounts as dollars", folder="patterns")
     code.commit_all()
     with Store.open(code.root) as opened:
         found = recall(opened, files=[str(code.root / "src/pay.py")])
