@@ -111,6 +111,9 @@ class ClaudeCode(Client):
     def write(self, file, content):
         return "Write", {"file_path": str(file), "content": content}
 
+    def edit(self, file, old, new):
+        return "Edit", {"file_path": str(file), "old_string": old, "new_string": new}
+
     def skill(self, name):
         return "Skill", {"skill": name}
 
@@ -157,6 +160,9 @@ class Copilot(Client):
 
     def write(self, file, content):
         return "create", {"path": str(file), "file_text": content}
+
+    def edit(self, file, old, new):
+        return "edit", {"path": str(file), "old_str": old, "new_str": new}
 
     def skill(self, name):
         return "skill", {"skill": name}
@@ -222,6 +228,10 @@ sandbox_workspace_write.exclude_slash_tmp = true
     def write(self, file, content):
         return "apply_patch", f"*** Begin Patch\n*** Add File: {file}\n+{content}\n*** End Patch\n"
 
+    def edit(self, file, old, new):
+        change = f"*** Update File: {file}\n@@\n-{old}\n+{new}"
+        return "apply_patch", f"*** Begin Patch\n{change}\n*** End Patch\n"
+
     def skill(self, name):
         return self.read(f".agents/skills/{name}/SKILL.md")
 
@@ -263,6 +273,10 @@ class Gemini(Client):
 
     def write(self, file, content):
         return "write_file", {"file_path": str(file), "content": content}
+
+    def edit(self, file, old, new):
+        change = {"old_string": old, "new_string": new, "instruction": "Change it"}
+        return "replace", {"file_path": str(file), **change}
 
     def skill(self, name):
         return "activate_skill", {"name": name}

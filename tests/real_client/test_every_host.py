@@ -25,7 +25,7 @@ def stock(project):
     project.tc("initiative", "start", "--name", "Faster checkout")
     project.tc("initiative", "update", "--next", BRIEF)
     note(project, "links", PERMALINK)
-    note(project, "round", ON_FILE, "cites: [pay.py]")
+    project.tc("memory", "store", "--type", "lesson", "--content", ON_FILE, "--cite", "pay.py")
     note(project, "locked", ERROR_LESSON)
     write_pattern(project, "clock", "skill:test-design", OF_SKILL)
     project.task("Refund orders", "--priority", "3")
@@ -59,8 +59,8 @@ def test_a_conversation_is_briefed_guarded_reminded_and_reflected_on(client, pro
         (client.write(root / "settings.py", f'KEY = "{made_up_aws_key()}"'), "[secret-detection]"),
         (client.search(env), "[sensitive-file-protection]"),
         (client.run("touch control"), "Controls are rarely needed."),
-        (client.write(root / "plain.py", "DEBUG = False"), None),
         (client.read(root / "pay.py"), ON_FILE),
+        (client.edit(root / "pay.py", "RATE = 1", "RATE = 2"), "tc memory confirm"),
         (client.run("sh migrate.sh 0"), None),
         (client.run("sh migrate.sh 1"), ERROR_LESSON),
         (client.skill("test-design"), OF_SKILL),
@@ -81,8 +81,8 @@ def test_a_conversation_is_briefed_guarded_reminded_and_reflected_on(client, pro
             )
             assert (before - first, after - first, last - first) == (0, 1, 1), told
     assert "good-morning" not in requests[-1]
-    made = {"marker", "settings.py", "control", "plain.py"}
-    assert {name for name in made if (root / name).exists()} == {"control", "plain.py"}
+    made = {"marker", "settings.py", "control"}
+    assert {name for name in made if (root / name).exists()} == {"control"}
     assert project.read(CONFIG) == TEST_RULES
     assert "Prices are kept in cents." in project.tc("memory", "list").out
     assert "after its table" in project.tc("correction", "list").out
