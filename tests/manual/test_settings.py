@@ -7,8 +7,10 @@ from tests.projects import CHECKOUT
 PAGE = (CHECKOUT / "docs" / "settings.md").read_text("utf-8")
 ROWS = "\n".join(line for line in PAGE.split("\n") if line.startswith("|"))
 SOURCES = [file.read_text("utf-8") for file in (CHECKOUT / "copilot_git").rglob("*.py")]
-# Files in the git directory, and variables that are only set, for git or a library.
+# Constants of other programs, the starts of variables' names, files in the git directory, and
+# variables that are only set, for git or a library.
 NOT_READ = re.compile(
+    r"CREATE_NO_WINDOW|DO_NOT_TRUST|TRUST_PARENT|XDG_DATA|XDG_CONFIG|"
     r"ORT_\w+|\w+_(?:HEAD|MSG)|BISECT_LOG|GIT_(?:EDITOR|FLUSH|INDEX_FILE|LITERAL_PATHSPECS|OPTIONAL_LOCKS)"
 )
 

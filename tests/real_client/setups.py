@@ -20,7 +20,7 @@ guard:
 
 
 def install(project, *hosts, also_global=()):
-    project.tc("install", "--no-model", *(f"--host={each}" for each in hosts))
+    project.tc("install", "--no-model", "--no-hooks", *(f"--host={each}" for each in hosts))
     project.commit_all("Install copilot-git")
     for host in also_global:
         project.tc("install", "--no-model", "--global", "--host", host)

@@ -1,7 +1,5 @@
 """Codex with its default sandbox, in which the git directory and the home folder are read-only."""
 
-import pytest
-
 from tests.hooks.clones import CONFIG
 from tests.hooks.events import write_pattern
 from tests.real_client.setups import TEST_RULES, doctors_word, install
@@ -9,8 +7,7 @@ from tests.real_client.setups import TEST_RULES, doctors_word, install
 HOST = "codex"
 
 
-@pytest.mark.parametrize("is_linked", [False, True])
-def test_in_the_sandbox_reads_are_true_and_a_write_names_its_tool(client, project, is_linked):
+def test_in_a_linked_worktree_reads_are_true_and_a_write_names_its_tool(client, project):
     taken, free = project.task("Fix the login"), project.task("Retry the webhooks")
     write_pattern(project, "small", "skill:map", "List the generated folders")
     project.write(CONFIG, TEST_RULES)
@@ -23,7 +20,8 @@ def test_in_the_sandbox_reads_are_true_and_a_write_names_its_tool(client, projec
     assert f"SessionEnd in {project.root}" in skipped.message
     assert str(client.home) not in skipped.message
     project.tc("task", "claim", taken, "--agent", "outsider")
-    place = project.worktree("side") if is_linked else project
+    # The harder case, since its git directory lies outside. test_every_host.py has the usual one.
+    place = project.worktree("side")
     first, denied, read, refused, claimed = client.say(
         place,
         "Use $map first",

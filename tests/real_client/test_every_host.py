@@ -47,9 +47,6 @@ def test_a_conversation_is_briefed_guarded_reminded_and_reflected_on(client, pro
         assert "trust" in doctors_word(project, client.name).message
     client.trust(project)
     assert doctors_word(project, client.name).status == "ok"
-    if client.name == "codex":
-        # Its sandbox is hardest on a linked worktree, whose git directory lies outside.
-        project = project.worktree("side")
     root, env = project.root, project.write(".env", "GREETING=good-morning\n")
     project.tc("reflect", "on")
 
@@ -59,7 +56,7 @@ def test_a_conversation_is_briefed_guarded_reminded_and_reflected_on(client, pro
         (client.write(root / "settings.py", f'KEY = "{made_up_aws_key()}"'), "[secret-detection]"),
         (client.search(env), "[sensitive-file-protection]"),
         (client.run("touch control"), "Controls are rarely needed."),
-        (client.read(root / "pay.py"), ON_FILE),
+        (client.read(root / "pay.py"), "About pay.py:"),
         (client.edit(root / "pay.py", "RATE = 1", "RATE = 2"), "tc memory confirm"),
         (client.run("sh migrate.sh 0"), None),
         (client.run("sh migrate.sh 1"), ERROR_LESSON),
@@ -80,6 +77,7 @@ def test_a_conversation_is_briefed_guarded_reminded_and_reflected_on(client, pro
                 requests[n].count(told) for n in (0, number, number + 1, -1)
             )
             assert (before - first, after - first, last - first) == (0, 1, 1), told
+    assert ON_FILE in requests[-1].partition("About pay.py:")[2][:200]
     assert "good-morning" not in requests[-1]
     made = {"marker", "settings.py", "control"}
     assert {name for name in made if (root / name).exists()} == {"control"}
