@@ -200,7 +200,7 @@ def _matched_skills(
         else:
             named.append(quote(name))
     if named:
-        parts.append(f"These may apply: {', '.join(named)}. `tc skill get NAME` loads one.")
+        parts.append(f"Only if one plainly applies, `tc skill get NAME`: {', '.join(named)}.")
     return SkillSection(_headed("Skills For This Task", parts), list(matched))
 
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from copilot_git.agents.statements import listed_in_metadata, statements
-from copilot_git.agents.task_recall import knowledge_lines, recalled, task_files
+from copilot_git.agents.task_recall import knowledge_lines, recalled, shares_words, task_files
 from copilot_git.brief.budget import Line, Section, Sections, fit
 from copilot_git.brief.frame import inert
 from copilot_git.brief.memory_sections import Recollection
@@ -227,7 +227,8 @@ def _memories(store: Store, task: Record, prd: Record | None, query: str) -> lis
             for hit in search(
                 store, query, kinds=[MEMORY.name], types=[type], limit=_SEARCHED, personal=personal
             ):
-                if record := stores[hit.scope].records.at_path(MEMORY, hit.path):
+                record = stores[hit.scope].records.at_path(MEMORY, hit.path)
+                if record and shares_words(task.title, record.whole_text, least=1):
                     found.append(Scoped(stores[hit.scope], record))
             newest = [memory for memory in reversed(own) if memory["type"] == type][:_NEWEST]
             found += in_recall(store, newest)

@@ -18,7 +18,7 @@ from copilot_git.text.terms import count_terms, query_terms
 from copilot_git.text.word_lists import EVERYDAY_WORDS
 
 _MOST_NAMED_FILES, _CHARACTERS_READ = 10, 10_000
-_MOST_DOCUMENTS, _LEAST_SHARED = 3, 2
+_MOST_DOCUMENTS = 3
 
 
 def task_files(store: Store, task: Record) -> list[str]:
@@ -56,16 +56,19 @@ def recalled(
     return lines
 
 
+def shares_words(title: str, text: str, least: int) -> bool:
+    """Search gives its best, however poor, so a hit must also have words of the task's title."""
+    telling = set(query_terms(title)) - set(query_terms(EVERYDAY_WORDS))
+    return len(telling & count_terms(text).keys()) >= max(min(len(telling), least), 1)
+
+
 def knowledge_lines(store: Store, title: str, text: str) -> list[Line]:
-    """Search gives its best, however poor, so a passage must also share words with the title."""
     if not knowledge_repositories(store):
         return []
     from copilot_git.knowledge.search import search_knowledge
 
-    telling = set(query_terms(title)) - set(query_terms(EVERYDAY_WORDS))
-    lines = []
-    for hit in search_knowledge(store, text, limit=_MOST_DOCUMENTS) if telling else ():
-        passage = count_terms(f"{hit.name} {hit.section or ''} {hit.snippet}")
-        if len(telling & passage.keys()) >= min(len(telling), _LEAST_SHARED):
-            lines.append(Line(f"- {hit.path}:", hit.snippet))
-    return lines
+    return [
+        Line(f"- {hit.path}:", hit.snippet)
+        for hit in search_knowledge(store, text, limit=_MOST_DOCUMENTS)
+        if shares_words(title, f"{hit.name} {hit.section or ''} {hit.snippet}", least=2)
+    ]
