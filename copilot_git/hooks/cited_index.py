@@ -63,13 +63,19 @@ def _held_cited_lines(
     root: Path, earlier: Mapping[str, Sequence[str]], endings: list[str], entries: list[str]
 ) -> bool:
     """For lines that had moved out of the file which their memory names."""
-    blobs = [blob for path, own in earlier.items() if path.endswith(tuple(endings)) for blob in own]
-    if not blobs:
+    paths = [path for path, own in earlier.items() if own and path.endswith(tuple(endings))]
+    if not paths:
         return False
     from copilot_git.git.changes import blob_sizes
     from copilot_git.git.run import read_objects
     from copilot_git.memory.code_text import entries_held
 
-    if sum(blob_sizes(root, blobs).values()) > _MOST_BYTES:
+    # A file's size on disk is a good guess at its earlier one, and saves a git process.
+    sizes = {path: (root / path).stat().st_size for path in paths if (root / path).is_file()}
+    deleted = blob_sizes(
+        root, [blob for path in paths if path not in sizes for blob in earlier[path]]
+    )
+    if sum((*sizes.values(), *deleted.values())) > _MOST_BYTES:
         return True
+    blobs = [blob for path in paths for blob in earlier[path]]
     return any(entries_held(data or b"", entries) for data in read_objects(root, blobs))

@@ -164,7 +164,5 @@ def _quick_sum(head: bytes) -> str:
 
 
 def _hash(text: bytes) -> str:
-    # It is slow to import, and pre-commit seldom gets this far.
-    import hashlib
-
-    return hashlib.sha256(text).hexdigest()[:12]
+    """It need only tell apart texts of one length, and hashlib is slow for a hook to import."""
+    return f"{zlib.crc32(text):08x}{zlib.crc32(text[::-1]) & 0xFFFF:04x}"
