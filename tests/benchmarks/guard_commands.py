@@ -1,4 +1,4 @@
-"""Accuracy and speed of the destructive-command rule. No command is ever run.
+"""The destructive-command rule on its regression set, and its speed. No command is ever run.
 
     python -m tests.benchmarks.guard_commands [FOLDER...]
 

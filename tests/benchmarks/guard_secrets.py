@@ -1,4 +1,6 @@
-"""Measure the guard's recall, false alarms and speed.
+"""The guard's false alarms and speed, and a regression check of what it catches.
+
+The credentials are made up, in the shapes that the rules were developed with.
 
 Run `python -m tests.benchmarks.guard_secrets [PATH…]`. Each PATH is a further file or folder to
 count findings in.

@@ -28,7 +28,8 @@ def test_format_is_named_and_never_echoed(kind):
     assert GUARD.mask(text).endswith(f"[REDACTED:{kind}] there.")
 
 
-def test_made_up_credentials_are_caught_and_masked_clean():
+def test_regression_on_made_up_credentials():
+    """They are caught and masked clean. The rules were developed with these shapes."""
     texts = [text for _, text in Maker(1).credentials()]
     masked = [GUARD.mask(text) for text in texts]
     assert sum(map(str.__ne__, texts, masked)) >= 0.99 * len(texts)

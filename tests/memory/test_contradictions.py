@@ -31,7 +31,7 @@ def added(project, span=None):
         return [(each.id, each.other, each.on_base) for each in diff(opened, span).contradictions]
 
 
-def test_most_contradictions_are_found_and_few_compatible_pairs_flagged():
+def test_regression_on_the_pairs_that_the_comparison_was_tuned_on():
     share = {
         label: sum(contradicts(*pair) for pair in pairs) / len(pairs)
         for label, pairs in labelled_pairs("development").items()
@@ -71,7 +71,8 @@ def test_odd_text_contradicts_nothing(text):
         pytest.param(SHARED_DATA / "recall/memories.jsonl", marks=needs_shared_data),
     ],
 )
-def test_a_consistent_store_has_next_to_no_flags(project, file):
+def test_regression_on_consistent_stores(project, file):
+    """They get next to no flags. Both were at hand when the comparison was tuned."""
     for row in map(json.loads, file.read_text("utf-8").splitlines()):
         note(project, row["id"], row["text"])
     assert len(reviewed(project)) < 3

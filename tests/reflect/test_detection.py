@@ -14,6 +14,7 @@ def found(message, **options):
     "file", [*SETS, pytest.param(SHARED_DATA / "corrections.jsonl", marks=needs_shared_data)]
 )
 def test_regression_on_model_written_messages(file):
+    """The cues were made with such messages, so this says nothing of real ones."""
     result = score(file)
     assert min(result.precision, result.recall) >= 0.9, result.mistakes
 

@@ -135,7 +135,8 @@ def test_short_record_with_the_exact_word_beats_long_ones_with_its_stem(searchab
 
 
 @needs_shared_data
-def test_real_tasks_and_reworded_memories_are_found(project, model_installed):
+def test_regression_on_reworded_questions_among_real_tasks(project, model_installed):
+    """The weights were tuned on both sets."""
     project.tc("import", SHARED_DATA / "backlog/corpus.jsonl")
     rows = read_rows(CHECKOUT / "tests/search/data/paraphrase-2/paraphrase.jsonl")
     for number, row in enumerate(rows):

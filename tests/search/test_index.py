@@ -132,7 +132,8 @@ def test_long_document_is_searchable_to_its_end(tmp_path, model):
 
 
 @pytest.mark.parametrize("name", ["paraphrase-1", "paraphrase-2"])
-def test_reworded_questions_are_answered_and_most_unrelated_ones_are_not(tmp_path, model, name):
+def test_regression_on_reworded_and_unrelated_questions(tmp_path, model, name):
+    """The weights and cut-offs were tuned on these sets."""
     corpus, queries = read_paraphrases(DATA / name / "paraphrase.jsonl")
     index = Index(tmp_path, model)
     assert measure(lambda query: index.search(corpus, query), queries)[2] >= 0.7
@@ -140,7 +141,8 @@ def test_reworded_questions_are_answered_and_most_unrelated_ones_are_not(tmp_pat
     assert sum(not index.search(corpus, query) for query in unrelated) >= 0.75 * len(unrelated)
 
 
-def test_many_tasks_with_stray_shared_words_do_not_drown_a_memory(tmp_path, model):
+def test_regression_on_memories_among_tasks_with_stray_shared_words(tmp_path, model):
+    """The tasks must not drown them. The weights were tuned on these questions."""
     memories, queries = read_paraphrases(DATA / "paraphrase-1" / "paraphrase.jsonl")
     words = " ".join(query for query, _ in queries).split()
     pick = random.Random(0).choices
@@ -154,7 +156,8 @@ def test_many_tasks_with_stray_shared_words_do_not_drown_a_memory(tmp_path, mode
 
 
 @pytest.mark.skipif(not BACKLOG.exists(), reason="the Backlog.md tasks are not beside the checkout")
-def test_commit_subjects_find_their_tasks(index, any_model):
+def test_regression_on_commit_subjects_that_name_a_task(index, any_model):
+    """The weights were tuned on these queries."""
     corpus, queries = read_judged(BACKLOG)
     mrr, _, _ = measure(lambda query: index.search(corpus, query), queries)
     assert mrr >= (0.71 if any_model else 0.69)

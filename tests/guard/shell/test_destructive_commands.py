@@ -1,4 +1,7 @@
-"""Every command here is text for the checker; none is run."""
+"""Every command here is text for the checker; none is run.
+
+The labelled scripts and the samples are regression sets: the rules were tuned on them.
+"""
 
 import json
 import subprocess
@@ -29,7 +32,7 @@ def test_look_alike_passes(script):
 
 
 @pytest.mark.skipif(not SAMPLES.exists(), reason="the sample data is not beside the checkout")
-def test_samples_get_their_verdict():
+def test_regression_on_the_sample_commands():
     for row in map(json.loads, SAMPLES.read_text().splitlines()):
         assert bool(destructive_commands(row["command"])) == (row["verdict"] == "block"), row
 

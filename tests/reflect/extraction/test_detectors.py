@@ -67,7 +67,8 @@ def test_files_that_change_together_are_a_pattern():
 
 
 @needs_shared_data
-def test_planted_patterns_lead_among_real_tasks_and_their_template_is_not_suggested():
+def test_regression_on_the_planted_patterns_that_set_the_weights():
+    """They lead among real tasks, and the tasks' template is not suggested."""
     lines = (SHARED_DATA / "backlog" / "corpus.jsonl").read_text("utf-8").splitlines()
     rows = map(json.loads, lines)
     tasks = [Document("task", r["id"], r["id"].split(".")[0], r["title"], r["text"]) for r in rows]
