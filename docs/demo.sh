@@ -1,5 +1,6 @@
 #!/bin/sh
-# A tour of the real commands, on a scratch copy of .copilot-example/. `make demo` runs it.
+# What one agent learns reaches the next: the real commands, on a scratch copy of .copilot-example/.
+# `make demo` runs it.
 set -eu
 
 example=$(cd "$(dirname "$0")/example" && pwd)
@@ -13,48 +14,58 @@ show() {
     printf '\n$'
     for word in "$@"; do
         case $word in
-            *" "*) printf ' "%s"' "$word" ;;
+            *" "* | *\\*) printf ' "%s"' "$word" ;;
             *) printf ' %s' "$word" ;;
         esac
     done
     printf '\n'
     "$@"
 }
+refused() {
+    if show "$@" 2>&1; then
+        echo "The guard did not refuse it." >&2
+        exit 1
+    fi
+}
 
 say "A fresh clone of relay, a small webhook sender. --no-model keeps this tour offline."
 show tc init --no-model
 
-say "A new session reads where the last one stopped."
-show tc resume --mode full
-show tc task list
-
-say "An agent claims the next ready task. A claim changes no file."
+say "An agent reads where work stands, and claims the next ready task."
+show tc resume
 show git switch --quiet --create retries
 show tc task next --claim --agent me
 task=$(tc task list --status in_progress | awk 'NR == 2 { print $1 }')
 
-say "It looks up what the team knows."
-show tc search "retry signature" --limit 3
-
-say "It changes the code, and stores the result and a lesson."
-echo "RETRY_AFTER_MINUTES = (1, 4, 16, 64)" >> relay/delivery.py
-show tc wp store --task "$task" --agent me --type implementation --title "Backoff schedule" \
-    --content "Four retries, after 1, 4, 16 and 64 minutes, then the event is a dead letter."
-show tc memory store --type lesson --content "Retried events arrive out of order."
+say "1. It changes the code, and stores a lesson that cites its line."
+echo "RETRY_AFTER_MINUTES = (1, 4, 16, 64)" > relay/backoff.py
+show tc memory store "The bank bans a sender that retries within a minute." --type lesson \
+    --cite relay/backoff.py:1
 show tc task update "$task" --status completed
 
-say "A secret is refused. This one is made up on the spot."
-key="AKIA$(LC_ALL=C tr -dc 'A-Z' < /dev/urandom | head -c 13)374"
-refusal=0
-show tc memory store --type context --content "The bucket key is $key" 2>&1 || refusal=$?
-if [ "$refusal" != 4 ]; then
-    echo "The guard did not refuse it." >&2
-    exit 1
-fi
+say "You correct it once, and accept the rule that it proposes."
+show tc learn "Log with the logger, not print" --forbid-text '\bprint\(' --accept
 
-say "A reviewer sees what the branch taught the agents, and which memory its code makes stale."
+say "2. A reviewer sees what the branch taught the agents, and merges it."
+show tc diff
+git add .
+git commit --quiet --message "Retry failed webhooks"
+git switch --quiet main
+show git merge --quiet retries
+
+say "3. Another agent opens relay/backoff.py. Its host calls our hook, which tells the model:"
+echo '{"hook_event_name": "PreToolUse", "tool_name": "Read",
+       "tool_input": {"file_path": "relay/backoff.py"}}' | tc hook agent |
+    python -c 'import json, sys; print(json.load(sys.stdin)["hookSpecificOutput"]["additionalContext"])'
+
+say "4. It adds a print() all the same, and the rule stops the commit."
+echo "print(RETRY_AFTER_MINUTES)" >> relay/backoff.py
+refused git commit --all --message "Debug the retries"
+
+say "5. It edits the cited line instead, and the lesson is marked stale."
+echo "RETRY_AFTER_MINUTES = (0.5, 4, 16, 64)" > relay/backoff.py
 show tc diff
 
-say "tc commit commits the records and leaves your code to you."
-show tc commit
-show git status --short
+say "A secret never enters the store. This one is made up on the spot."
+key="AKIA$(LC_ALL=C tr -dc 'A-Z' < /dev/urandom | head -c 13)374"
+refused tc memory store "The bucket key is $key"

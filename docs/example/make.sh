@@ -70,9 +70,9 @@ tc memory store --type decision --title "Queue events in PostgreSQL" --supersede
     --tag storage --cite migrations/001_outbox.sql \
     --content "Events wait in the outbox table, written in the payment's own transaction."
 tc memory store --type lesson --title "Sign each attempt anew" --tag signing \
-    --cite relay/signing.py \
+    --cite relay/signing.py:7-8 \
     --content "Receivers refuse a timestamp over five minutes old, so a retry needs a new signature."
-tc memory store --type context --title "send() tries once" --cite relay/delivery.py \
+tc memory store --type context --title "send() tries once" --cite relay/delivery.py:11-15 \
     --content "send() tries once, and raises on a timeout or any 4xx or 5xx."
 tc reflect proposals - --apply <<'TEXT'
 [{"title": "Receivers may send Retry-After", "inbox": true, "confidence": 0.5,
@@ -86,9 +86,13 @@ tc skill save webhook-delivery --keyword webhook --keyword retry --path "relay/*
 2. Keep an event's id the same on every attempt.
 3. Log the receiver's status and the event's id, never the body.
 TEXT
-correction=$(new correction detect "Never use sleep in a retry test, use a fake clock" --store)
-tc correction update "$correction" --status approved
-tc correction route "$correction" --skill webhook-delivery --no-commit
+tc memory store --type context --pin --content "An event's body holds payment data: never log it."
+
+# What people corrected. The second rule has a check, which the hooks enforce.
+tc learn "In a retry test, use a fake clock and never sleep" --skill webhook-delivery \
+    --accept --no-commit
+tc learn "Give every request a timeout of TIMEOUT_SECONDS" --for 'relay/*.py' \
+    --forbid-text 'timeout=None' --accept --no-commit
 
 tc initiative update --focus "Retries" --next "Add backoff to send()" \
     --completed "Outbox schema" --key-file relay/delivery.py \

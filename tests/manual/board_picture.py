@@ -21,16 +21,17 @@ example=$PWD/docs/example
 . "$example/scratch.sh"
 cp -R "$example/../../.copilot-example" .copilot
 add() { printf -- "---\ntitle: $2\n---\n$3" >".copilot/tasks/TASK-$1.md"; }
+id_of() { basename .copilot/tasks/*-"$1"-* | cut -d - -f 1,2; }
 {
     add k7f3qa "Rotate the signing keys" "- [x] Accept two keys\n- [ ] Retire the old one\n"
     add p2d8vn "Show each delivery attempt in the dashboard" "- [ ] List\n- [ ] Filter\n"
     add w4h8zc "Send hangs when a receiver never answers" "- [x] Time out\n- [x] Test it\n"
     tc task update k7f --label security --priority 1
     tc task update p2d --label web --due 2030-01-15
-    tc task update mfu --label relay
-    tc task update f8z --label ops
+    tc task update "$(id_of retry)" --label relay
+    tc task update "$(id_of alert)" --label ops
     tc task update w4h --label bug --agent me --status completed
-    GIT_AUTHOR_EMAIL=sara@example.com tc task claim mfu --agent me
+    GIT_AUTHOR_EMAIL=sara@example.com tc task claim "$(id_of retry)" --agent me
     GIT_AUTHOR_EMAIL=bo@example.com tc task claim k7f --agent sec
 } >/dev/null
 tc board

@@ -7,6 +7,7 @@ from tests.manual.shell import needs_sh, sh
 from tests.projects import CHECKOUT
 
 RECORD_ID = re.compile(r"(\b[A-Z]+-[a-z][a-z0-9]{5}\b)")
+REFUSALS = ("Error:", "copilot-git: nothing was committed")
 
 
 def blocks(text, language):
@@ -38,10 +39,9 @@ def pattern_for(shown, ids):
     return re.compile("".join(parts), re.S)
 
 
-@needs_sh
-def test_the_tutorial_prints_what_it_shows(tmp_path, encoder_installed):
-    session = "".join(blocks(page("docs/tutorial.md"), "console"))
-    folder, ids = tmp_path, {}
+def replay(path, folder):
+    """Runs a page's console blocks as one session."""
+    session, ids = "".join(blocks(page(path), "console")), {}
     for step in re.split(r"^\$ ", session, flags=re.M)[1:]:
         command, _, shown = step.partition("\n")
         if command.startswith("cd "):
@@ -50,9 +50,22 @@ def test_the_tutorial_prints_what_it_shows(tmp_path, encoder_installed):
         code, printed = sh(with_real_ids(command, ids), folder)
         match = pattern_for(shown, ids).fullmatch(printed)
         assert match, f"$ {command}\n{printed}"
-        refused = shown.startswith("Error:") or command.startswith("tc guard")
-        assert bool(code) == refused, f"$ {command}\n{printed}"
+        assert bool(code) == shown.startswith(REFUSALS), f"$ {command}\n{printed}"
         ids |= match.groupdict()
+
+
+@needs_sh
+def test_the_readme_prints_what_it_shows(repo):
+    repo.write("webhooks.py", "def send(event):\n    post(event.url, event.body, sign(event))\n")
+    repo.tc("init", "--no-model")
+    repo.commit_all()
+    repo.git("switch", "-qc", "retries")
+    replay("README.md", repo.root)
+
+
+@needs_sh
+def test_the_tutorial_prints_what_it_shows(tmp_path, encoder_installed):
+    replay("docs/tutorial.md", tmp_path)
 
 
 @needs_sh
