@@ -127,13 +127,13 @@ def test_rules_meet_only_where_both_apply(project, one, other, is_flagged):
 
 def test_the_brief_and_recall_mark_both_sides(code):
     note(code, "a", "Amounts are stored as cents", "pinned: true\napplies_to: [src/**]")
-    note(code, "PAT-b", "See src/pay.py. Store amounts as dollars", folder="patterns")
+    note(code, "PAT-b", "Store amounts as dollars. See src/pay.py", folder="patterns")
     code.commit_all()
     with Store.open(code.root) as opened:
         found = recall(opened, files=[str(code.root / "src/pay.py")])
         for text in (opening_brief(opened).text, context_of(found, "About it:")):
             assert "cents [contradicts PAT-b]" in text
-            assert "dollars [contradicts a]" in text
+            assert "pay.py [contradicts a]" in text
 
 
 def test_a_hook_that_is_far_behind_leaves_the_mark_out(project):
