@@ -56,7 +56,8 @@ def is_answered(file: Path, *, is_global: bool) -> bool:
 
 def _has_hook(settings: Path) -> bool:
     try:
-        return HOOK_COMMAND.encode() in settings.read_bytes()
+        # A clone may have a link to a device there, which would never end.
+        return settings.is_file() and HOOK_COMMAND.encode() in settings.read_bytes()
     except OSError:
         return False
 

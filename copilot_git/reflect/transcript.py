@@ -61,9 +61,9 @@ def read_turns(file: Path, warn: Callable[[str], None]) -> Iterator[Turn]:
                 yield turn
     if not recognised and file.stat().st_size > 4:
         hosts = _readable_hosts()
-        titles = " or ".join(each.title for each in hosts)
-        places = " or ".join(f"~/{each.user_folder}/{each.transcripts_folder}" for each in hosts)
-        raise Invalid(f"{file} is not a {titles} transcript; give one from {places}")
+        titles = ", ".join(each.title for each in hosts)
+        places = ", ".join(f"~/{each.user_folder}/{each.transcripts_folder}" for each in hosts)
+        raise Invalid(f"{file} is not a transcript of any of {titles}; give one from {places}")
 
 
 def _readable_hosts() -> list[Host]:

@@ -55,7 +55,7 @@ def test_damaged_lines_never_hide_the_message_after_them(tmp_path):
 def test_random_bytes_are_refused(tmp_path):
     for seed in range(100):
         (tmp_path / "t.jsonl").write_bytes(random.Random(seed).randbytes(300))
-        with pytest.raises(Invalid, match="not a Claude Code transcript"):
+        with pytest.raises(Invalid, match="not a transcript of"):
             list(read_turns(tmp_path / "t.jsonl", [].append))
 
 
