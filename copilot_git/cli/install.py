@@ -42,7 +42,7 @@ _SHARED_OPTIONS = (
 )
 _EXCLUDES = {
     "is_global": ("path", "hooks_only"),
-    "hooks_only": ("no_hooks", "index_only", "status_line", "tools"),
+    "hooks_only": ("no_hooks", "index_only", "status_line", "tools", "allow"),
 }
 _COLOURS = {"fixed": "green", "warn": "yellow", "fail": "red"}
 
@@ -52,9 +52,15 @@ _COLOURS = {"fixed": "green", "warn": "yellow", "fail": "red"}
     examples="""
     tc install
     tc install --host codex --host cursor --dry-run
+    tc install --allow
     tc install --global
     tc install --hooks-only
     """,
+)
+@click.option(
+    "--allow/--no-allow",
+    default=None,
+    help="Whether the host runs our reading and recording commands without asking. Remembered.",
 )
 @click.option(
     "--index-only/--skill-files",

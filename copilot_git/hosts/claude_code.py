@@ -16,6 +16,7 @@ from copilot_git.hosts.tools import with_tool
 
 if TYPE_CHECKING:
     from copilot_git.hosts.host import Agent, SettingsReader
+    from copilot_git.hosts.permissions import Permissions
     from copilot_git.hosts.scope import Scope
     from copilot_git.hosts.turns import Turn
 
@@ -92,6 +93,13 @@ class ClaudeCode(Host):
 
     def _state_file(self, user: "Scope") -> Path:
         return (self.moved_home() or user.root) / ".claude.json"
+
+    def permissions(self, scope: "Scope") -> "Permissions":
+        from copilot_git.hosts.permissions import COMMANDS, SERVER, TOOLS, Permissions
+
+        rules = [f"Bash({each}:*)" for each in COMMANDS]
+        rules += [f"mcp__{SERVER}__{each}" for each in TOOLS]
+        return Permissions(self.folder(scope) / self.hooks_file, tuple(rules))
 
     def has_own_status_line(self, user: "Scope", read: "SettingsReader") -> bool:
         status_line = read(user, self.folder(user) / self.hooks_file).get("statusLine")

@@ -1,5 +1,6 @@
 """Codex. Its hooks have Claude Code's shape, and its agents and servers are TOML."""
 
+import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
@@ -12,6 +13,7 @@ from copilot_git.hosts.host import Host, toml_table
 
 if TYPE_CHECKING:
     from copilot_git.hosts.host import Agent, SettingsReader
+    from copilot_git.hosts.permissions import Permissions
     from copilot_git.hosts.scope import Scope
     from copilot_git.hosts.turns import Turn
 
@@ -45,6 +47,14 @@ class Codex(Host):
 
     def server_settings(self, scope: "Scope") -> tuple[Path, str]:
         return self.folder(scope) / "config.toml", "codex-config.toml"
+
+    def permissions(self, scope: "Scope") -> "Permissions":
+        """An allowed command runs outside its sandbox. Those of our tools it runs unasked."""
+        from copilot_git.hosts.permissions import COMMANDS, Permissions
+
+        patterns = (json.dumps(each.split()) for each in COMMANDS)
+        rules = tuple(f'prefix_rule(pattern={each}, decision="allow")' for each in patterns)
+        return Permissions(self.folder(scope) / "rules" / "copilot-git.rules", rules)
 
     def obstacle(
         self, user: "Scope", project: "Scope | None", read: "SettingsReader"

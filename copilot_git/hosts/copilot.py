@@ -18,6 +18,7 @@ from copilot_git.hosts.host import COMMON_SKILLS, HOOK_COMMAND, Host, Part
 
 if TYPE_CHECKING:
     from copilot_git.hosts.host import Agent, SettingsReader
+    from copilot_git.hosts.permissions import Permissions
     from copilot_git.hosts.scope import Scope
     from copilot_git.hosts.turns import Turn
 
@@ -104,6 +105,14 @@ class Copilot(Host):
         if scope.is_global:
             return self.folder(scope) / "mcp-config.json", "copilot-mcp.json"
         return CLAUDE_CODE.server_settings(scope)
+
+    def permissions(self, scope: "Scope") -> "Permissions":
+        from copilot_git.hosts.permissions import Permissions
+
+        return Permissions(
+            limit="its rules take `tc` as a whole, with what deletes and accepts. When it asks, "
+            "approve the MCP tools that record; it runs those that read unasked"
+        )
 
     def obstacle(
         self, user: "Scope", project: "Scope | None", read: "SettingsReader"

@@ -1,5 +1,6 @@
 """Gemini CLI. It takes no context before a tool, and its commands are TOML."""
 
+import json
 import os
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
@@ -15,6 +16,7 @@ from copilot_git.hosts.tools import with_tool
 
 if TYPE_CHECKING:
     from copilot_git.hosts.host import Agent, SettingsReader
+    from copilot_git.hosts.permissions import Permissions
     from copilot_git.hosts.scope import Scope
     from copilot_git.hosts.turns import Turn
 
@@ -97,6 +99,19 @@ class Gemini(Host):
 
     def server_settings(self, scope: "Scope") -> None:
         return None
+
+    def permissions(self, scope: "Scope") -> "Permissions":
+        """Not through `tools.allowed`: one command there makes it deny all the others."""
+        from copilot_git.hosts.permissions import COMMANDS, SERVER, TOOLS, Permissions
+
+        if not scope.is_global:
+            remedy = "run `tc install --global --host gemini --allow`"
+            return Permissions(limit=f"it reads no policy from a project; {remedy}")
+        rule = ("[[rule]]", 'decision = "allow"', "priority = 10")
+        shell = (f'toolName = "{_TOOLS["Bash"]}"', f"commandPrefix = {json.dumps(COMMANDS)}")
+        tools = (f'mcpName = "{SERVER}"', f"toolName = {json.dumps(TOOLS)}")
+        file = self.folder(scope) / "policies" / "copilot-git.toml"
+        return Permissions(file, (*rule, *shell, *rule, *tools))
 
     def obstacle(
         self, user: "Scope", project: "Scope | None", read: "SettingsReader"

@@ -16,6 +16,7 @@ from copilot_git.hosts.events import Answer, Event, Words
 if TYPE_CHECKING:
     from typing import Protocol
 
+    from copilot_git.hosts.permissions import Permissions
     from copilot_git.hosts.scope import Scope
     from copilot_git.hosts.turns import Turn
 
@@ -151,6 +152,12 @@ class Host(ABC):
     mcp_client_needing_objects = ""
 
     # Trust
+
+    def permissions(self, scope: "Scope") -> "Permissions":
+        """Its rules for the commands and tools of `permissions.py`."""
+        from copilot_git.hosts.permissions import Permissions
+
+        return Permissions(limit="we know no rules of its that grant only some of `tc`")
 
     def has_own_status_line(self, user: "Scope", read: "SettingsReader") -> bool:
         """Whether the user has set one for all projects, which ours would hide."""

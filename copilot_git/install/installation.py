@@ -23,6 +23,7 @@ from copilot_git.install.private_hooks import (
 from copilot_git.install.project_setup import set_up_project
 from copilot_git.install.shared_files import registered_tools, runs_hooks
 from copilot_git.install.workspace import CREATED, REMOVED, UPDATED, Change, Workspace
+from copilot_git.store.fields import those_given
 from copilot_git.store.settings import CONFIG_PATH
 
 _GIT_HOOKS = "git hooks"
@@ -44,6 +45,7 @@ class Request:
     index_only: bool | None = None
     status_line: bool | None = None
     tools: str | None = None
+    allow: bool | None = None
     git_hooks: bool = True
 
 
@@ -62,20 +64,20 @@ class InstallReport:
 def install(request: Request, warn: Callable[[str], None]) -> InstallReport:
     if request.is_global:
         space = Workspace(global_scope(), dry_run=request.dry_run)
-        hosts = _add_hosts(space, request, warn)
-        return _installed(space, hosts, warn, [*_first_uses(hosts), _INIT_EACH])
+        choices = _add_hosts(space, request, warn)
+        return _installed(space, choices.hosts, warn, [*_first_uses(space, choices), _INIT_EACH])
     space, repository = _set_up(request, warn)
     if request.hooks_only:
         hosts = _add_private_hooks(space, repository, request, warn)
         return _installed(space, hosts, warn, [])
-    hosts = _add_hosts(space, request, warn)
-    steps = _first_uses(hosts)
+    choices = _add_hosts(space, request, warn)
+    steps = _first_uses(space, choices)
     if repository:
         steps += _sharing_steps(space, warn)
         readers = filter(reads_private_hooks, all_hosts())
         if any(runs_hooks(space, host, shared_only=True) for host in readers):
             sync_private_hooks(space, repository, wanted=False)
-    return _installed(space, hosts, warn, steps)
+    return _installed(space, choices.hosts, warn, steps)
 
 
 def uninstall(request: Request, warn: Callable[[str], None]) -> InstallReport:
@@ -123,16 +125,17 @@ def _set_up(request: Request, warn: Callable[[str], None]) -> tuple[Workspace, R
     return space, repository
 
 
-def _add_hosts(space: Workspace, request: Request, warn: Callable[[str], None]) -> Collection[str]:
+def _add_hosts(space: Workspace, request: Request, warn: Callable[[str], None]) -> Choices:
     manifest = current_manifest(space)
     hosts = {*manifest.choices.hosts, *request.hosts} or {DEFAULT_HOST}
     manifest.choices = with_hosts(space, manifest.choices, hosts, request.status_line)
-    if request.index_only is not None:
-        manifest.choices = replace(manifest.choices, index_only=request.index_only)
-    if request.tools is not None:
-        manifest.choices = replace(manifest.choices, tools=request.tools)
+    given = {name: getattr(request, name) for name in ("index_only", "tools", "allow")}
+    manifest.choices = replace(manifest.choices, **those_given(given))
     sync(space, manifest, warn)
-    return manifest.choices.hosts
+    for host in hosts_named(hosts if request.allow else request.hosts):
+        if manifest.choices.allow and (limit := host.permissions(space.scope).limit):
+            warn(f"{host.title} was granted nothing: {limit}")
+    return manifest.choices
 
 
 def _add_private_hooks(
@@ -197,8 +200,15 @@ def _sharing_steps(space: Workspace, warn: Callable[[str], None]) -> list[str]:
     return ["Commit the files that git does not ignore."] if changed - ignored else []
 
 
-def _first_uses(hosts: Collection[str]) -> list[str]:
-    return [host.first_use or f"Restart {host.title}." for host in hosts_named(hosts)]
+def _first_uses(space: Workspace, choices: Choices) -> list[str]:
+    hosts, scope = hosts_named(choices.hosts), space.scope
+    steps = [host.first_use or f"Restart {host.title}." for host in hosts]
+    if titles := " and ".join(host.title for host in hosts if host.permissions(scope).file):
+        grant = f"{titles} run our reading and recording commands without asking"
+        whom = "" if scope.is_global else ", for everyone who gets these files"
+        given = f"The permissions let {grant}{whom}; --no-allow takes them back."
+        steps.append(given if choices.allow else f"`{scope.command} --allow` would let {grant}.")
+    return steps
 
 
 def _installed(

@@ -1,7 +1,7 @@
 """Adds our entries to a host's JSON settings, and takes them out again."""
 
 import json
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,12 +13,15 @@ from copilot_git.install.workspace import line_end
 
 HOOKS, STATUS_LINE, SERVERS = "hooks", "statusLine", "mcpServers"
 
+PERMISSIONS = "permissions"
+
 _FORMAT = "version"
+_ALLOWED = (PERMISSIONS, "allow")
 
 
 @dataclass(frozen=True)
 class Entry:
-    """A value of ours. A hook is one item of the list at `pointer`."""
+    """A value of ours. A hook or a permission is one item of the list at `pointer`."""
 
     pointer: tuple[str, ...]
     value: Any
@@ -60,6 +63,7 @@ def merge(
         (edit.put if entry.pointer[0] in wanted else edit.take)(entry)
     for entry in _retired(snippet, trace):
         edit.take(entry)
+    edit.allow(snippet[PERMISSIONS] if PERMISSIONS in wanted else ())
     if wanted:
         return edit.text, edit.kept
     text = edit.finish(snippet.get(_FORMAT)) if edit.text != before else before
@@ -114,6 +118,30 @@ class _Edit:
                 self.kept.append(f"you have edited {entry.name}")
         self._trace.digests.pop(entry.name, None)
 
+    def allow(self, rules: Sequence[str]) -> None:
+        """A rule that the user had already stays theirs, and one that they took out stays out."""
+        name = ".".join(_ALLOWED)
+        ours = set(self._trace.digests.get(name, "").split())
+        if not ours and not rules:
+            return
+        found = json_text.value_at(self.text, _ALLOWED)
+        has_key = _ALLOWED[-1] in (json_text.value_at(self.text, _ALLOWED[:-1]) or {})
+        if has_key and not isinstance(found, list):
+            raise Invalid(f"{name} is not a list; mend it")
+        listed, wanted = list(map(_digest, found or ())), {_digest(each): each for each in rules}
+        if ours.isdisjoint(listed):
+            ours.clear()
+        for key, rule in wanted.items():
+            if key not in ours and key not in listed:
+                self._insert(Entry(_ALLOWED, rule))
+                ours.add(key)
+        for position, key in reversed(list(enumerate(listed))):
+            if key in ours and key not in wanted:
+                self._remove((*_ALLOWED, position))
+        self._trace.digests.pop(name, None)
+        if ours := ours & wanted.keys():
+            self._trace.digests[name] = " ".join(sorted(ours))
+
     def finish(self, number: int | None) -> str | None:
         """The file as it was before we came, if nothing of the user's is left in it."""
         empty = self._trace.empty
@@ -141,7 +169,7 @@ class _Edit:
 
     def _insert(self, entry: Entry) -> None:
         pointer = entry.pointer
-        value = [entry.value] if entry.is_hook else entry.value
+        value = [entry.value] if entry.is_hook or pointer == _ALLOWED else entry.value
         if json_text.value_at(self.text, pointer) is not None:
             self._add(pointer, None, entry.value)
         elif json_text.value_at(self.text, pointer[:-1]) is not None:

@@ -30,6 +30,7 @@ class Choices:
     index_only: bool = False
     status_line: bool = True
     tools: str = CORE_TOOLS
+    allow: bool = False
 
 
 @dataclass
@@ -73,6 +74,7 @@ def write_manifest(space: Workspace, manifest: Manifest) -> None:
         "indexOnly": choices.index_only,
         "statusLine": choices.status_line,
         "tools": choices.tools,
+        "allow": choices.allow,
         "shared": {path: vars(trace) for path, trace in traces.items()},
     }
     file = space.scope.manifest
@@ -93,6 +95,7 @@ def _parse(document: dict[str, Any]) -> Manifest:
         status_line=bool(document.get("statusLine", True)),
         # An install from before there was a choice has all the tools, and must not lose any.
         tools=CORE_TOOLS if document.get("tools") == CORE_TOOLS else ALL_TOOLS,
+        allow=document.get("allow") is True,
     )
     traces = {
         path: Trace(

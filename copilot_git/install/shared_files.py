@@ -16,7 +16,7 @@ from copilot_git.hosts.host import COMMON_INSTRUCTIONS, HOOK_COMMAND, Host
 from copilot_git.hosts.scope import Scope
 from copilot_git.install import json_settings, text_blocks
 from copilot_git.install.git_hooks_script import template
-from copilot_git.install.json_settings import HOOKS, SERVERS, STATUS_LINE
+from copilot_git.install.json_settings import HOOKS, PERMISSIONS, SERVERS, STATUS_LINE
 from copilot_git.install.manifest import WHOLE_FILE, Choices, Manifest, Trace
 from copilot_git.install.workspace import KEPT, Workspace
 from copilot_git.portability import is_link
@@ -42,6 +42,7 @@ def sync_shared_files(space: Workspace, manifest: Manifest) -> None:
         *_hook_settings(space.scope, manifest.choices),
         *_server_settings(space.scope, manifest.choices),
         *_instructions(space, manifest),
+        *_rule_files(space.scope, manifest.choices),
     ]
     # Two hosts, or two links, may name one file. It keeps our part if either wants that.
     by_target: dict[str, SharedFile] = {}
@@ -95,7 +96,21 @@ def _hook_settings(scope: Scope, choices: Choices) -> Iterator[SharedFile]:
         content = _with_tools(_hooks(scope, host, choices.hosts if is_chosen else ()), choices)
         wanted = {HOOKS: True, STATUS_LINE: choices.status_line, SERVERS: True}
         parts = [part for part in content if is_chosen and wanted.get(part)]
-        yield json_file(host, host.folder(scope) / host.hooks_file, content, parts)
+        file, granted = host.folder(scope) / host.hooks_file, host.permissions(scope)
+        if parts and choices.allow and granted.file == file:
+            content[PERMISSIONS] = granted.rules
+            parts.append(PERMISSIONS)
+        yield json_file(host, file, content, parts)
+
+
+def _rule_files(scope: Scope, choices: Choices) -> Iterator[SharedFile]:
+    for host in all_hosts():
+        file, rules, _ = host.permissions(scope)
+        if file and file.suffix != ".json":
+            wanted = choices.allow and host.name in choices.hosts
+            body = "\n".join(rules) if wanted else None
+            merge = partial(text_blocks.merge, body, style=text_blocks.RULES)
+            yield SharedFile(file, wanted=wanted, merge=merge)
 
 
 def _hooks(scope: Scope, host: Host, installed: Collection[str]) -> dict[str, Any]:

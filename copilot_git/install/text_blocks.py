@@ -28,6 +28,10 @@ TOML = Style(
     "# Installed by {mark}\n{body}",
     blocks.Markers(rf"(?m)^# Installed by {MARK}\r?\n(?P<body>\[[^\r\n]*(?:\r?\n\w[^\r\n]*)*)"),
 )
+RULES = Style(
+    "# Installed by {mark}\n{body}\n# end of copilot-git",
+    blocks.Markers(rf"(?ms)^# Installed by {MARK}\r?\n(?P<body>.*?)\s*^# end of copilot-git"),
+)
 IGNORE_RULE = Style(
     TOML.template, blocks.Markers(rf"(?m)^# Installed by {MARK}\r?\n(?P<body>[^\r\n]*)")
 )
