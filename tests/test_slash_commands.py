@@ -8,6 +8,15 @@ from tests.projects import CHECKOUT
 
 COMMANDS = sorted((CHECKOUT / "templates/commands").glob("*.md"))
 ARGUMENTS = re.compile(r"\$(ARGUMENTS|\d)")
+NOT_DECLARED = (
+    # The host should ask: these merge, overwrite or reach beyond the project.
+    *("tc orchestrate merge", "tc orchestrate start --commit", "tc import", "tc task update"),
+    *("tc knowledge init --global", "copilot-git install --global", "git pull"),
+    # These are only mentioned to the user.
+    *("tc watch", "tc reflect on", "tc reflect undo"),
+    # Claude Code runs these unasked.
+    *("git log", "git show"),
+)
 
 
 def example(file, language):
@@ -30,3 +39,20 @@ def test_the_example_plans_are_accepted(project):
     plan = example("docs/streams.md", "json").replace("Stream-", "Other-")
     project.tc("orchestrate", "generate", stdin=plan)
     assert len(project.json("stream", "list")) == 4
+
+
+def is_declared(line, command):
+    rules = re.findall(r"Bash\((.*?)\)", command.get("allowed-tools", ""))
+    return any(
+        f"{line} ".startswith(f"{rule[:-2]} ") if rule.endswith(":*") else line == rule
+        for rule in rules
+    )
+
+
+@pytest.mark.parametrize("file", COMMANDS, ids=lambda file: file.stem)
+def test_a_command_declares_what_it_runs_but_for_what_the_user_must_approve(file):
+    command = frontmatter.load(file)
+    lines = re.findall(r"(?m)(?:`|^)((?:tc|copilot-git|git) [^`\n]+)", command.content)
+    assert command["allowed-tools"]
+    left = [each for each in lines if not is_declared(each, command)]
+    assert [each for each in left if not each.startswith(NOT_DECLARED)] == []
