@@ -46,6 +46,7 @@ class Manifest:
     choices: Choices = field(default_factory=Choices)
     version: str = __version__
     traces: dict[str, Trace] = field(default_factory=dict)
+    is_from_older_program: bool = False
 
     def trace(self, key: str) -> Trace:
         return self.traces.setdefault(key, Trace())
@@ -104,7 +105,9 @@ def _parse(document: dict[str, Any]) -> Manifest:
         )
         for path, trace in document["shared"].items()
     }
-    return Manifest(choices, str(document["version"]), traces)
+    version = str(document["version"])
+    is_older = version != __version__ or "tools" not in document
+    return Manifest(choices, version, traces, is_from_older_program=is_older)
 
 
 class Marked(NamedTuple):

@@ -30,8 +30,8 @@ class Workspace:
         self.scope = scope
         self.dry_run = dry_run
         self.changes: list[Change] = []
-        # Also those that needed no change.
-        self.written: set[Path] = set()
+        # Each file's new text, also in a dry run and where it needed no change.
+        self.written: dict[Path, str] = {}
         self._last_read: dict[Path, str | None] = {}
 
     @property
@@ -70,7 +70,7 @@ class Workspace:
         if self._last_read.pop(real, before) != before:
             raise changed_meanwhile("it")
         if text is not None:
-            self.written.add(path)
+            self.written[path] = text
         if text == before:
             return
         if before is not None and not os.access(real, os.W_OK):

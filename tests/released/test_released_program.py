@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 
 from tests.format_1.test_frozen_store import files_in, without_new_keys
-from tests.released.program import Released
 from tests.released.todays_store import write_store
 
 FOLDERS = {
@@ -23,11 +22,6 @@ LISTS = {
     "memory inbox": None,
     "log --limit 1000": None,
 }
-
-
-@pytest.fixture(scope="module")
-def released(tmp_path_factory):
-    return Released(tmp_path_factory.mktemp("released"))
 
 
 @pytest.fixture

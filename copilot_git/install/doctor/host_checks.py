@@ -10,7 +10,9 @@ from copilot_git.hosts import all_hosts, hosts_named
 from copilot_git.hosts.host import HOOK_COMMAND, Host
 from copilot_git.hosts.scope import Scope, global_scope
 from copilot_git.install.doctor.check import Check, Fixable, Outcome
+from copilot_git.install.doctor.reinstall import what_it_would_do
 from copilot_git.install.host_files import current_manifest, read_settings, sync
+from copilot_git.install.manifest import Manifest
 from copilot_git.install.private_hooks import (
     private_hooks_host,
     reads_private_hooks,
@@ -32,20 +34,22 @@ def check_files(scope: Scope) -> Iterator[Outcome]:
     """Whatever another install would change is missing or out of date."""
     name, remedy = "global files" if scope.is_global else "project files", f"run `{scope.command}`"
     try:
-        changes = _sync(scope, dry_run=True)
+        manifest = current_manifest(Workspace(scope))
+        space = _sync(scope, dry_run=True)
     except Conflict as error:
         yield Check(name, "warn", str(error))
         return
     except (CopilotError, OSError) as error:
         yield Check(name, "fail", str(error))
         return
-    if changes is None:
+    if space is None:
         return
+    changes = space.changes
     for change in changes:
         if change.action == FAILED:
             yield Check(name, "fail", f"{change.path}: {change.reason}")
     due = [each for each in changes if not each.reason and each.path != scope.shown(scope.manifest)]
-    missing = [each.path for each in due if each.action == CREATED or _lacks_us(scope, each)]
+    missing = [each.path for each in due if _is_lost(scope, manifest, each)]
     kept = list(dict.fromkeys(each.path for each in changes if each.action == KEPT))
     fix = partial(_sync, scope, dry_run=False)
     if missing:
@@ -53,7 +57,7 @@ def check_files(scope: Scope) -> Iterator[Outcome]:
             Check(name, "fail", f"our part is missing: {first_few(missing)}", remedy), fix
         )
     elif due:
-        message = f"out of date: {first_few([each.path for each in due])}"
+        message = f"out of date: {what_it_would_do(space, due)}"
         yield Fixable(Check(name, "warn", message, remedy), fix)
     elif not any(each.action == FAILED for each in changes):
         yours = f"; yours or edited, and so kept: {first_few(kept)}" if kept else ""
@@ -86,14 +90,21 @@ def check_hosts(project: Scope | None, repository: Repository | None) -> Iterato
             yield from _doubled_hooks(host, project, repository)
 
 
-def _sync(scope: Scope, *, dry_run: bool) -> list[Change] | None:
+def _sync(scope: Scope, *, dry_run: bool) -> Workspace | None:
     """None if nothing is installed there."""
     space = Workspace(scope, dry_run=dry_run)
     manifest = current_manifest(space)
     if not manifest.choices.hosts:
         return None
     sync(space, manifest, lambda _: None)
-    return space.changes
+    return space
+
+
+def _is_lost(scope: Scope, manifest: Manifest, change: Change) -> bool:
+    """A file that is absent from an older program's install may never have been part of it."""
+    if change.action == CREATED:
+        return not manifest.is_from_older_program or change.path in manifest.traces
+    return _lacks_us(scope, change)
 
 
 def _lacks_us(scope: Scope, change: Change) -> bool:
