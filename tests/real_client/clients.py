@@ -41,6 +41,8 @@ class Turn:
 class Client:
     name: str
     program: Path
+    # The arguments that approve tools, unless a test sets them aside.
+    approvals = ()
 
     def __init__(self, home, temporary):
         self.home = home
@@ -56,7 +58,7 @@ class Client:
 
     def say(self, project, prompt, *replies, options=()):
         """The model gives `replies` in order."""
-        command = [str(self.program), *self.arguments(prompt), *options]
+        command = [str(self.program), *self.arguments(prompt), *self.approvals, *options]
         done = subprocess.run(
             isolated([sys.executable, "-I", SERVER], self.variables),
             input=json.dumps({"command": command, "replies": replies}),
@@ -78,6 +80,7 @@ class Client:
 class ClaudeCode(Client):
     name = "claude"
     program = TOOLS / "claude-code/node_modules/.bin/claude"
+    approvals = ("--allowedTools=Bash,Write,Edit,Skill,Agent,mcp__copilot-git",)
 
     def __init__(self, home, temporary):
         super().__init__(home, temporary)
@@ -97,7 +100,13 @@ class ClaudeCode(Client):
         }
 
     def arguments(self, prompt):
-        return ["-p", prompt, "--allowedTools=Bash,Write,Edit,Skill,Agent,mcp__copilot-git"]
+        return ["-p", prompt]
+
+    def trust(self, project):
+        trusted = {"projects": {str(project.root): {"hasTrustDialogAccepted": True}}}
+        (self.home / ".claude.json").touch()
+        state = json.loads((self.home / ".claude.json").read_text() or "{}")
+        (self.home / ".claude.json").write_text(json.dumps(state | trusted))
 
     def run(self, command):
         return "Bash", {"command": command}
@@ -242,6 +251,7 @@ sandbox_workspace_write.exclude_slash_tmp = true
 class Gemini(Client):
     name = "gemini"
     program = TOOLS / "gemini/node_modules/.bin/gemini"
+    approvals = ("--approval-mode=yolo",)
 
     def __init__(self, home, temporary):
         super().__init__(home, temporary)
@@ -260,7 +270,7 @@ class Gemini(Client):
         self._keep(".gemini/trustedFolders.json", json.dumps({str(project.root): "TRUST_FOLDER"}))
 
     def arguments(self, prompt):
-        return ["-m", "gemini-2.5-pro", "--approval-mode", "yolo", "-p", prompt]
+        return ["-m", "gemini-2.5-pro", "-p", prompt]
 
     def run(self, command):
         return "run_shell_command", {"command": command}
