@@ -27,6 +27,8 @@ def example(file, language):
 def test_a_command_has_a_description_and_keeps_arguments_out_of_code(file):
     command = frontmatter.load(file)
     assert command["description"]
+    # Otherwise the host lists it to the model, in every conversation.
+    assert command["disable-model-invocation"]
     assert bool(ARGUMENTS.search(command.content)) == ("argument-hint" in command)
     for line, is_prose in marked_lines(command.content):
         code = re.findall(r"`[^`]+`", line) if is_prose else [line]

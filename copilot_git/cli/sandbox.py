@@ -29,6 +29,8 @@ MCP_TOOLS = {
     "initiative update": "initiative_update",
     "initiative complete": "initiative_complete",
     "wp store": "work_product_store",
+    "agent start": "agent_start",
+    "agent finish": "agent_finish",
     "correction detect": "correction_detect",
     "correction update": "correction_update",
     "skill save": "skill_save",

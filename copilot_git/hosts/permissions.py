@@ -20,7 +20,7 @@ _READING = """
 """
 _RECORDING = """
     task create, task next, task claim, task note, task check, task deps add, memory store, pause,
-    wp store, prd create, handoff, protocol start, protocol next
+    wp store, prd create, handoff, agent start, agent finish, protocol start, protocol next
 """
 COMMANDS = tuple(f"tc {each.strip()}" for each in f"{_READING},{_RECORDING}".split(","))
 
@@ -32,7 +32,7 @@ READING_TOOLS = (
 )
 RECORDING_TOOLS = (
     *("memory_store", "task_create", "task_claim", "work_product_store", "pause"),
-    "correction_detect",
+    *("agent_start", "agent_finish", "correction_detect"),
 )
 TOOLS = (*READING_TOOLS, *RECORDING_TOOLS)
 

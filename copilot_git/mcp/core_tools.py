@@ -13,11 +13,11 @@ class Summary(NamedTuple):
 
 
 SUMMARIES = {
-    "memory_store": Summary("Remember. cites: PATH[:FIRST-LAST].", "cites scope"),
+    "memory_store": Summary("type: lesson or decision. cites: PATH[:FIRST-LAST].", "cites scope"),
     "memory_search": Summary("Search memories."),
     "search": Summary("Search all records."),
     "why": Summary("The decisions behind PATH or PATH:LINE."),
-    "initiative_start": Summary("Start a long goal; archives the last.", "goal"),
+    "initiative_start": Summary("Start a goal; archives the last.", "goal"),
     "initiative_get": Summary("Where the goal stands.", "mode"),
     "initiative_update": Summary("Record progress.", "decisions lessons currentFocus nextAction"),
     "initiative_complete": Summary("Archive the goal.", "summary"),
@@ -40,7 +40,7 @@ SUMMARIES = {
     "skill_save": Summary("Save or replace a skill."),
     "knowledge_search": Summary("Search team documents."),
     "knowledge_get": Summary("Read a team document.", "offset"),
-    "extension_get": Summary("Read an agent's extension.", "offset"),
+    "extension_get": Summary("Read an extension.", "offset"),
     "extension_list": Summary("List extensions."),
-    "manifest_status": Summary("Knowledge repositories in use."),
+    "manifest_status": Summary("Knowledge sources."),
 }

@@ -21,7 +21,7 @@ _CONFIG = ConfigDict(
     # A misspelt argument must not be dropped in silence, with whatever it held.
     extra="forbid",
 )
-_MOST_FAULTS = 5
+_MOST_FAULTS, _MOST_VALUES = 5, 8
 
 
 def _decoded(value: Any) -> Any:
@@ -113,9 +113,13 @@ class Tool:
         )
 
     def short_listing(self, description: str, optional: Collection[str]) -> types.Tool:
-        """With only the required arguments and those `optional` ones."""
+        """Only the required and those `optional` arguments, with no long list of values."""
         kept = {*self._schema.get("required", ()), *optional}
-        listed = {name: each for name, each in self._schema["properties"].items() if name in kept}
+        listed = {
+            name: {"type": each["type"]} if len(each.get("enum", ())) > _MOST_VALUES else each
+            for name, each in self._schema["properties"].items()
+            if name in kept
+        }
         changes = {
             "description": description,
             "input_schema": self._schema | {"properties": listed},

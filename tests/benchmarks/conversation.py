@@ -15,12 +15,13 @@ from tests.benchmarks.stores import new_repository, use_scratch_home
 from tests.projects import Project
 from tests.real_client.clients import CLIENTS, TOOLS
 
-# A label, the host, and the client's variables.
+# A label, the hosts to install, of which the first is run, and the client's variables.
 SETUPS = [
     ("Claude Code, tools deferred", "claude", {"ENABLE_TOOL_SEARCH": "true"}),
     ("Claude Code, tools loaded", "claude", {}),
     ("Copilot CLI, gpt-4.1", "copilot", {}),
     ("Copilot CLI, claude-sonnet-4.5", "copilot", {"COPILOT_MODEL": "claude-sonnet-4.5"}),
+    ("The same, beside Claude Code", "copilot claude", {"COPILOT_MODEL": "claude-sonnet-4.5"}),
     ("Codex, gpt-5.5", "codex", {}),
     ("Gemini CLI, gemini-2.5-pro", "gemini", {}),
 ]
@@ -39,7 +40,8 @@ def request_tokens(client, project):
     )
 
 
-def tokens(host, variables, *, installed):
+def tokens(hosts, variables, *, installed):
+    host, options = hosts.split()[0], [f"--host={each}" for each in hosts.split()]
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name:
         home, temporary = Path(name, "home"), Path(name, "tmp")
         home.mkdir()
@@ -51,13 +53,15 @@ def tokens(host, variables, *, installed):
         )
         client.variables |= variables
         if installed:
-            project.tc("install", "--no-model", "--no-hooks", "--host", host, *sys.argv[1:])
+            project.tc("install", "--no-model", "--no-hooks", *options, *sys.argv[1:])
             project.tc("initiative", "start", "--name", "Checkout", "--goal", "Pay in one step")
+        elif host == "codex":
+            client.waits = ()
         project.commit_all()
         return request_tokens(client, project)
 
 
 if __name__ == "__main__":
-    for label, host, variables in SETUPS:
-        added = tokens(host, variables, installed=True) - tokens(host, variables, installed=False)
+    for label, hosts, variables in SETUPS:
+        added = tokens(hosts, variables, installed=True) - tokens(hosts, variables, installed=False)
         print(f"| {label} | {added:,} |", flush=True)

@@ -291,7 +291,10 @@ def test_beside_claude_code_copilot_gets_only_what_it_lacks(project):
     assert actions(install(project), "removed") == [".github/agents/me.agent.md"]
     project.write(ENGINEER, ours)
     assert project.json("uninstall", "--host", "claude")["hosts"] == ["copilot"]
-    assert files(project.root) == alone
+    hooks, now = own.relative_to(project.root).as_posix(), files(project.root)
+    # The hooks that come back are added after the one that stayed.
+    assert json.loads(now.pop(hooks)) == json.loads(alone.pop(hooks))
+    assert now == alone
     assert project.json("guard", "status")["missing"] == []
 
 

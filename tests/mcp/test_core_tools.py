@@ -1,4 +1,7 @@
+import json
 import re
+
+import frontmatter
 
 from copilot_git.cli.sandbox import MCP_TOOLS
 from copilot_git.mcp.core_tools import SUMMARIES
@@ -32,6 +35,8 @@ def test_a_core_tool_lists_fewer_arguments_and_is_otherwise_the_same(project):
             required = full.input_schema.get("required", [])
             names = [*required, *SUMMARIES[short.name].optional.split()]
             properties = {name: full.input_schema["properties"][name] for name in names}
+            if short.name == "memory_store":
+                properties["type"] = {"type": "string"}
             assert short.input_schema == full.input_schema | {"properties": properties}
             assert short.annotations == full.annotations
         made = server.json("memory_store", content="Ship on Tuesdays", type="lesson", tags=["ops"])
@@ -48,3 +53,13 @@ def test_the_variable_that_an_install_writes_chooses_the_core(project):
 
 def test_a_failure_in_a_sandbox_names_a_core_tool():
     assert set(MCP_TOOLS.values()) <= set(SUMMARIES)
+
+
+def test_what_every_conversation_pays_for_has_not_grown(project):
+    """At this size Copilot CLI stays under 3,500 tokens, by benchmarks/conversation.py."""
+    with connected(project.root, core=True) as server:
+        tools = [[each.name, each.description, each.input_schema] for each in server.tools()]
+    pages = [*CHECKOUT.glob("templates/agents/*.md"), *CHECKOUT.glob("templates/skills/*/SKILL.md")]
+    listed = [frontmatter.load(page)["description"] for page in pages]
+    block = (CHECKOUT / "hooks/hosts/instructions.md").read_text("utf-8")
+    assert len(json.dumps([tools, listed, block])) <= 8_250

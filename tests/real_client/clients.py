@@ -187,6 +187,8 @@ class Copilot(Client):
 class Codex(Client):
     name = "codex"
     program = TOOLS / "codex/node_modules/.bin/codex"
+    # On a slow machine the client would begin before our server has started.
+    waits = ("required=true", "startup_timeout_sec=120")
     # The scratch HOME is under /tmp, which the sandbox would otherwise leave writable.
     SETTINGS = f"""\
 model = "gpt-5.5"
@@ -220,9 +222,8 @@ sandbox_workspace_write.exclude_slash_tmp = true
         return reply["result"]["data"][0]["hooks"]
 
     def arguments(self, prompt):
-        # On a slow machine the client would begin before the server has started.
-        waits = ("required=true", "startup_timeout_sec=120")
-        return ["exec", *(f"--config=mcp_servers.copilot-git.{each}" for each in waits), prompt]
+        waits = (f"--config=mcp_servers.copilot-git.{each}" for each in self.waits)
+        return ["exec", *waits, prompt]
 
     def run(self, command):
         # A login shell would set PATH anew.
