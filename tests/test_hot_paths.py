@@ -94,3 +94,12 @@ def test_a_change_to_ten_files_reads_and_indexes_ten_files(warm):
     }
     opened = watched(warm, "search zebra")["opened"]
     assert {path for path in opened if path.endswith(".md")} == changed
+
+
+def test_a_new_worktree_starts_from_the_search_index_of_the_clone(warm):
+    def segments(folder):
+        return {file.name for file in folder.glob("copilot-git/cache/search/*/*.segment")}
+
+    warm.worktree("topic").tc("search", "text")
+    (topic,) = (warm.root / ".git/worktrees").iterdir()
+    assert segments(topic) == segments(warm.root / ".git") != set()

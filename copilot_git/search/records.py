@@ -166,8 +166,6 @@ def record_index(store: Store) -> "Index":
 
     model = model_in_use(store)
     _say_once_if_keywords_only(store.in_scope(TEAM), model)
-    return Index(store.cache_folder / "search", model, store.progress)
-    _say_once_if_keywords_only(store, model)
     seed = store.seed_folder and store.seed_folder / "search"
     return Index(store.cache_folder / "search", model, store.progress, seed=seed)
 
