@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
 from itertools import takewhile
 from pathlib import Path
@@ -117,7 +117,7 @@ def loss_of(removal: Removal, repository: Repository, cwd: Path) -> Loss | None:
         if not (reach and folder and folder.is_dir() and repositories.find(folder) == repository):
             return None
         if isinstance(reach, StashDrop):
-            return _dropped(reach, repository.root)
+            return _dropped(reach, repository)
         if isinstance(reach, WorktreeRemoval):
             return _removed(locate(cwd, reach.path), repository)
         pathspecs = [os.path.expanduser(each.replace(START, str(cwd))) for each in reach.pathspecs]
@@ -262,9 +262,9 @@ def _ignored_work(entries: Sequence[StatusEntry]) -> list[str]:
     )
 
 
-def _dropped(drop: StashDrop, root: Path) -> Loss:
-    rows = (row.split() for row in _git(root, "stash", "list", "--format=%gd %H %P").splitlines())
-    stashes = {name: commits for name, *commits in rows}
+def _dropped(drop: StashDrop, repository: Repository) -> Loss:
+    listing = _git(repository.root, "stash", "list", "--format=%gd %H %P")
+    stashes = {name: commits for name, *commits in map(str.split, listing.splitlines())}
     if drop.entry and stashes:
         named = f"stash@{{{drop.entry}}}" if drop.entry.isdecimal() else drop.entry
         if named not in stashes:
@@ -272,7 +272,7 @@ def _dropped(drop: StashDrop, root: Path) -> Loss:
         stashes = {named: stashes[named]}
     if len(stashes) > _MOST_STASHES_COMPARED:
         return Loss(others=[counted(len(stashes), "stash")])
-    held = {name: _held_only_by(root, *commits) for name, commits in stashes.items()}
+    held = {name: _held_only_by(repository, *commits) for name, commits in stashes.items()}
     return Loss(
         others=[
             _listed(f"what {name} holds for", paths, "file")
@@ -282,16 +282,26 @@ def _dropped(drop: StashDrop, root: Path) -> Loss:
     )
 
 
-def _held_only_by(root: Path, stash: str, base: str, staged: str, untracked: str = "") -> list[str]:
+def _held_only_by(
+    repository: Repository, stash: str, base: str, staged: str, untracked: str = ""
+) -> list[str]:
     """Takes a stash and its parents. Once it is applied, the work tree has the same files."""
+    import shutil
+    import tempfile
 
-    def differing(*revisions: str) -> set[str]:
-        listing = _git(root, "diff", "--name-only", "--no-renames", "-z", *revisions, "--")
-        return set(nul_split(listing))
+    root = repository.root
 
+    def differing(*revisions: str, env: Mapping[str, str] | None = None) -> set[str]:
+        arguments = ("diff", "--name-only", "--no-renames", "-z", *revisions, "--")
+        return set(nul_split(git(root, *arguments, env=env, timeout=_GIT_TIMEOUT_SECONDS)))
+
+    # A diff against the work tree locks and rewrites the index, so it gets a copy.
+    with tempfile.TemporaryDirectory() as scratch:
+        copy = shutil.copy2(repository.git_dir / "index", scratch)
+        unapplied = differing(stash, env={"GIT_INDEX_FILE": copy})
     added = _git(root, "ls-tree", "-r", "--name-only", "-z", untracked) if untracked else ""
     changed = differing(base, stash) | differing(base, staged)
-    return sorted(changed & differing(stash)) + nul_split(added)
+    return sorted(changed & unapplied) + nul_split(added)
 
 
 def _removed(path: Path | None, repository: Repository) -> Loss:

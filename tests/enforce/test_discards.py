@@ -1,3 +1,5 @@
+import os
+
 from tests.enforce.calls import decision, verdict
 from tests.hooks.events import claude_event, imported_by
 from tests.projects import Project
@@ -108,6 +110,16 @@ def test_a_stash_may_be_dropped_once_it_is_applied(shop):
     shop.write("new.txt", "new\n")
     shop.git("stash", "-qu")
     all_get(shop, ["git stash drop", "git stash drop 1", "git stash clear"], "deny")
+
+
+def test_judging_a_stash_leaves_the_index_alone(shop):
+    shop.write("src/app.py", "edited\n")
+    shop.git("stash", "-q")
+    shop.git("stash", "apply", "-q")
+    os.utime(shop.root / "docs/guide.md", (1, 1))
+    before = (shop.root / ".git/index").read_bytes()
+    assert decision(shop, "git stash drop") == "pass"
+    assert (shop.root / ".git/index").read_bytes() == before
 
 
 def test_a_worktree_is_judged_by_its_own_files(shop):
