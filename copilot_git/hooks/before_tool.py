@@ -9,6 +9,7 @@ from copilot_git.enforce.tool_calls import judge_tool_call
 from copilot_git.errors import CopilotError, Invalid
 from copilot_git.git import repository as repositories
 from copilot_git.guard import Guard, Report
+from copilot_git.hooks.streams import say
 from copilot_git.hosts.events import Answer, Event
 from copilot_git.hosts.tools import may_show_a_file
 from copilot_git.store import secrets
@@ -21,7 +22,12 @@ def answer(event: Event) -> Answer:
     verdict = _guarded(event, event.tool_call) if event.tool_call else Answer()
     if verdict.denial or (verdict.question and not event.is_heard):
         return verdict
-    added = [_learned(event) if event.skill else "", _recalled(event)]
+    try:
+        added = [_learned(event) if event.skill else "", _recalled(event)]
+    except Exception as error:  # noqa: BLE001
+        # This is advice, and its failure must not let a call through that needs the user's consent.
+        say(f"nothing was recalled: {type(error).__name__}: {error}")
+        return verdict
     return verdict._replace(context="\n".join(filter(None, [verdict.context, *added])))
 
 

@@ -226,3 +226,14 @@ def test_an_everyday_edit_loads_none_of_this(project):
     given = {"file_path": "src/hooks/useSettings.ts", "content": "export {}"}
     event = claude_event(project, "PreToolUse", tool_name="Write", tool_input=given)
     assert not imported_by(project, event) & {"copilot_git.enforce.questions", "subprocess"}
+
+
+def test_a_fault_in_recall_does_not_cost_the_question(guarded):
+    guarded.write(".git/copilot-git/state/pending-rules/a.json", '{"key": "a", "value": {}}')
+    damaged = '{"key": "a", "value": {"status": "pending"}}'
+    guarded.write(".git/copilot-git/state/corrections/a.json", damaged)
+    given = {"file_path": str(guarded.root / CONFIG), "old_string": "stable", "new_string": "x"}
+    event = claude_event(guarded, "PreToolUse", tool_name="Edit", tool_input=given)
+    outcome = guarded.tc("hook", "agent", stdin=json.dumps(event))
+    assert "nothing was recalled" in outcome.err
+    assert outcome.json["hookSpecificOutput"]["permissionDecision"] == "ask"
