@@ -1,4 +1,8 @@
-"""What can be told about a check's regular expression before it meets any real text."""
+"""What can be told about a check's regular expression before it meets any real text.
+
+It reads the tree of `re`'s private parser, since Python has no public one. Without `needed_texts`,
+every tool call in a project with a check would start a process to search in.
+"""
 
 import re
 import warnings
