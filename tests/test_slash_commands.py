@@ -38,7 +38,7 @@ def test_a_command_has_a_description_and_keeps_arguments_out_of_code(file):
 def test_the_example_plans_are_accepted(project):
     prompt = example("templates/commands/orchestrate.md", "sh")
     project.tc("orchestrate", "generate", stdin="".join(prompt.splitlines()[1:-1]))
-    plan = example("docs/streams.md", "json").replace("Stream-", "Other-")
+    plan = example("docs/tasks.md", "json").replace("Stream-", "Other-")
     project.tc("orchestrate", "generate", stdin=plan)
     assert len(project.json("stream", "list")) == 4
 
