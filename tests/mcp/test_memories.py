@@ -141,5 +141,6 @@ def test_a_personal_memory_is_stored_pinned_and_found_like_any_other(server, pro
     ):
         assert made["id"] in str(found)
         assert "'scope': 'private'" in str(found)
-    assert not server.json("memory_update", id=made["id"], pin=False)["pinned"]
+    assert server.json("memory_update", id=made["id"], tags="db", pin=False, unpin=False)["pinned"]
+    assert not server.json("memory_update", id=made["id"], pin=False, unpin=True)["pinned"]
     assert project.json("memory", "list", "--pinned") == []

@@ -3,6 +3,7 @@
 import secrets
 from typing import Annotated, Any
 
+from copilot_git.errors import Invalid
 from copilot_git.mcp.replies import Excerpt, Page
 from copilot_git.mcp.tool import Count, Object, Share, Texts, one_of, tool
 from copilot_git.memory import edits, memories, search
@@ -121,10 +122,15 @@ def memory_update(
     content: str | None = None,
     tags: Texts | None = None,
     metadata: Object | None = None,
-    pin: bool | None = None,
+    pin: bool = False,
+    unpin: bool = False,
 ) -> Memory:
-    """Replace a memory's content, tags, metadata or pin."""
-    return edits.update_memory(store, id, content=content, tags=tags, metadata=metadata, pin=pin)
+    """Replace a memory's content, tags or metadata, or pin or unpin it."""
+    if pin and unpin:
+        raise Invalid("pin and unpin are both true; leave one out")
+    # Models fill an unused flag with false, so that changes nothing.
+    pinned = pin if pin or unpin else None
+    return edits.update_memory(store, id, content=content, tags=tags, metadata=metadata, pin=pinned)
 
 
 @tool(destructive=True)
