@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from copilot_git.brief.frame import CLOSING, OPENING, inert
+from copilot_git.brief.frame import CLOSING, OPENING, inert, the_rest
 from copilot_git.results import DETAIL
 from copilot_git.text.tokens import estimate_tokens, shortened
 
@@ -13,7 +13,7 @@ _Entry = TypeVar("_Entry")
 # Every section gets its best entry, then its best three, before any gets the rest.
 _ROUNDS = (1, 3, None)
 _SHORTEST_TEXT, _USUAL_TEXT = 8, 40
-# Below this, naming a command for each omission would crowd out the brief.
+# Below this, naming a command for each omission and cut would crowd out the brief.
 _ROOM_FOR_COMMANDS = 600
 
 
@@ -39,6 +39,7 @@ class Section(Generic[_Entry]):
 
     A section with no heading is a run of essential lines, which the first round takes whole.
     No more than `most` are shown, whatever the room. `is_roomy` allows texts twice as long.
+    `whole` is the command that gives the rest of a text that was cut, if it is no record's.
     """
 
     noun: str
@@ -48,6 +49,7 @@ class Section(Generic[_Entry]):
     line: Callable[[_Entry], Line]
     most: int | None = None
     is_roomy: bool = False
+    whole: str = ""
     shown: list[str] = field(default_factory=list)
 
     @property
@@ -139,6 +141,11 @@ class _Page:
             # These are worth having even in part.
             allowed = min(allowed, max(self._share(room - line.overhead), _SHORTEST_TEXT))
         said = shortened(line.text, allowed)
+        command = f"tc show {line.record}" if line.record else section.whole
+        if said != line.text and command and self._budget >= _ROOM_FOR_COMMANDS:
+            rest = the_rest(command)
+            kept = max(allowed - estimate_tokens(rest), _SHORTEST_TEXT)
+            said = f"{shortened(line.text, kept)} {rest}"
         text = " ".join(filter(None, (line.before, said, line.after)))
         if estimate_tokens(text) > room:
             section.shown.pop()

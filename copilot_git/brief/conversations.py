@@ -4,7 +4,6 @@ from copilot_git.brief import work_sections
 from copilot_git.brief.briefs import notes_on
 from copilot_git.brief.budget import Brief, Sections, fit
 from copilot_git.brief.memory_sections import (
-    HOW_TO_READ,
     Recollection,
     how_to_use,
     own_rules,
@@ -57,6 +56,5 @@ def opening_brief(store: Store, *, recalls_later: bool = True, compacted: bool =
             f"Not listed: {counted(rest, 'memory')}, given to you when one applies. "
             "Search with `tc memory search QUERY`."
         )
-    notes += [HOW_TO_READ] * bool(pinned.entries or branch.entries)
     notes += how_to_use(store, learned, own)
     return fit(promised, others, OPENING_TOKENS, notes)

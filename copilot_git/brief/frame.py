@@ -16,3 +16,8 @@ def inert(text: str) -> str:
     """One line that cannot drive a terminal, nor pass for the end of the recalled text."""
     line = printable(" ".join(text.split()))
     return re.sub(_TAG, "&lt;", line) if re.search("[<＜﹤]", line) else line
+
+
+def the_rest(command: str) -> str:
+    """Follows a text that was cut short."""
+    return f"[the rest: {command}]"

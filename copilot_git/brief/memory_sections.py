@@ -17,7 +17,6 @@ from copilot_git.store.store import Store
 from copilot_git.store.unreviewed import NOT_REVIEWED, Unreviewed
 from copilot_git.text.tokens import shortened
 
-HOW_TO_READ = "`tc memory get ID` shows a memory whole."
 _HOW_TO_USE = "Keep to the learned patterns that apply, unless the user asks otherwise."
 _UNREVIEWED = f"What is {NOT_REVIEWED} is unmerged and unapproved: ask before it weakens a check."
 _HOW_TO_USE_OWN = "Keep to the user's own rules, unless they ask otherwise."
@@ -68,7 +67,8 @@ def own_rules(store: Store, targets: Sequence[str] = ()) -> Section[Record]:
         told = [pattern_of(each).text for each in patterns(store, targets).entries]
         found = [rule for rule in found if not any(repeats(rule.title, each) for each in told)]
     heading = "The user's own rules, not yet accepted:"
-    return Section("pending rules", heading, "tc correction list --status pending", found, line)
+    command = "tc correction list --status pending"
+    return Section("pending rules", heading, command, found, line, whole=f"{command} --json")
 
 
 def how_to_use(store: Store, learned: Section[Record], own: Section[Record]) -> list[str]:

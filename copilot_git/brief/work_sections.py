@@ -48,7 +48,8 @@ def interrupted(store: Store, since: str | None) -> Section[Line]:
         parts["- Editing:"] = ", ".join(found.files)
         lines += [Line(label, text) for label, text in parts.items() if text.strip()]
     command = "tc resume --budget 10000"
-    return Section("checkpoint lines", "Automatic checkpoint:", command, lines, Line._make)
+    heading = "Automatic checkpoint:"
+    return Section("checkpoint lines", heading, command, lines, Line._make, whole=command)
 
 
 def under_way(board: Board, stream: Record | None) -> Section[Record]:
@@ -127,7 +128,7 @@ def essentials(initiative: Record | None, standing: Standing) -> Section[Line]:
         lines.append(Line(initiative.id, initiative.title, f"[{status[:20]}{archived}]"))
     labelled = {"Focus:": standing.values["focus"], "Next:": standing.values["next"]}
     lines += [Line(label, text) for label, text in labelled.items() if text]
-    return Section("status lines", "", _COMMAND, lines, Line._make)
+    return Section("status lines", "", _COMMAND, lines, Line._make, whole=_COMMAND)
 
 
 def goal(initiative: Record | None) -> Section[str]:
@@ -140,6 +141,7 @@ def summary(standing: Standing) -> Section[str]:
     paragraphs = [each for each in standing.summary.replace("\r", "").split("\n\n") if each.strip()]
     section = _listed("summary paragraphs", "Last session:", paragraphs)
     section.command, section.is_roomy = "tc session list --limit 1", True
+    section.whole = f"{section.command} --json"
     return section
 
 
@@ -157,4 +159,4 @@ def progress(standing: Standing) -> Sections:
 
 
 def _listed(noun: str, heading: str, texts: Sequence[str]) -> Section[str]:
-    return Section(noun, heading, _COMMAND, texts, lambda text: Line("-", text))
+    return Section(noun, heading, _COMMAND, texts, lambda text: Line("-", text), whole=_COMMAND)

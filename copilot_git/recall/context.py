@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from copilot_git.brief.frame import CLOSING, OPENING, inert
+from copilot_git.brief.frame import CLOSING, OPENING, inert, the_rest
 from copilot_git.memory.marks import marks_text
 from copilot_git.recall.recall import Recalled
 from copilot_git.store.places import TEAM
@@ -40,7 +40,7 @@ def _line(entry: Recalled, tokens: int) -> str:
     whole = f"{before} {text}{marks}"
     if estimate_tokens(whole) <= tokens and len(entry.content) <= 10 * _TOKENS:
         return whole
-    rest = f" [the rest: tc show {inert(entry.id)}]"
+    rest = " " + the_rest(f"tc show {inert(entry.id)}")
     room = max(tokens - estimate_tokens(before + rest + marks), _SHORTEST_TEXT)
     cut = shortened(text, room)
     return whole if cut == inert(entry.content) else f"{before} {cut}{rest}{marks}"

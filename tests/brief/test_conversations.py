@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from copilot_git.brief.conversations import opening_brief
@@ -72,12 +74,26 @@ def test_the_opening_brief_holds_only_the_memories_that_concern_the_branch(proje
 
 
 def test_only_what_is_shown_whole_counts_as_told(project):
-    store(project, "A long story. " * 400, "--pin")
+    story = store(project, "A long story. " * 400, "--pin")["id"]
     write_pattern(project, "money", "project", "Keep money in cents")
     brief = opening(project)
     assert brief.told == ["money"]
-    assert all(each in brief.text for each in ("…", "tc memory get ID", "- money Keep money"))
+    assert f"… [the rest: tc show {story}]" in brief.text
+    assert "- money Keep money" in brief.text
     assert "told" not in project.json("resume")
+
+
+def test_each_text_that_is_cut_names_a_command_that_gives_the_rest(project):
+    def long(end):
+        return "Then more of it follows. " * 70 + end
+
+    project.tc("initiative", "start", "Billing", "--goal", long("goal"))
+    project.tc("pause", "--summary", long("summary"))
+    write_pattern(project, "money", "project", long("pattern"))
+    commands = re.findall(r"… \[the rest: tc (.*?)\]", opening(project).text)
+    rests = [project.tc(*each.split()).out for each in commands]
+    for end, rest in zip(("summary", "pattern", "goal"), rests, strict=True):
+        assert long(end) in rest
 
 
 @pytest.mark.parametrize(
