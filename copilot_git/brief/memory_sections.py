@@ -8,8 +8,8 @@ from copilot_git.memory.citations import globs_of
 from copilot_git.memory.marks import Marks
 from copilot_git.memory.scopes import Scoped
 from copilot_git.memory.staleness import Staleness
+from copilot_git.patterns.own_rules import general_rules
 from copilot_git.patterns.pattern import pattern_of, pattern_records, ranked
-from copilot_git.patterns.pending import pending_rules
 from copilot_git.store.kinds import PATTERN, STORE_FOLDER
 from copilot_git.store.places import TEAM
 from copilot_git.store.record import Record
@@ -56,16 +56,7 @@ def own_rules(store: Store, targets: Sequence[str] = ()) -> Section[Record]:
         target = "" if record["target"] == "project" else f"({record['target']}) "
         return Line("-", target + record.title)
 
-    found = [
-        rule
-        for rule, scope in pending_rules(store.local).items()
-        if not scope and (not targets or rule["target"] in targets)
-    ]
-    if found:
-        from copilot_git.patterns.comparison import repeats
-
-        told = [pattern_of(each).text for each in patterns(store, targets).entries]
-        found = [rule for rule in found if not any(repeats(rule.title, each) for each in told)]
+    found = general_rules(store, targets)
     heading = "The user's own rules, not yet accepted:"
     command = "tc correction list --status pending"
     return Section("pending rules", heading, command, found, line, whole=f"{command} --json")

@@ -3,6 +3,8 @@
 from dataclasses import replace
 
 from copilot_git.errors import Invalid, NotFound
+from copilot_git.patterns.own_rules import own_patterns
+from copilot_git.patterns.section import with_patterns
 from copilot_git.skills.discovery import discover, find_skill
 from copilot_git.skills.remote.configured import Remotes
 from copilot_git.skills.remote.source import RemoteSkill, SourceFailed
@@ -23,7 +25,10 @@ def get_skill(store: Store, name: str, *, refresh: bool = False) -> RenderedSkil
     local = find_skill(store, name)
     skill = render_skill(store, local) if local else _remote(store, name, refresh)
     count_use(store, skill.name)
-    return skill
+    # Not in `rendered`, whose text is also installed for the team.
+    return replace(
+        skill, body=with_patterns(skill.body, own_patterns(store, f"skill:{skill.name}"))
+    )
 
 
 def _remote(store: Store, name: str, refresh: bool) -> RenderedSkill:

@@ -63,6 +63,18 @@ def test_a_pending_rule_reaches_its_author_and_nobody_else(project):
     assert PNPM not in brief(project)
 
 
+def test_a_pending_rule_is_in_a_rendered_agent_or_skill_and_not_in_what_is_installed(project):
+    add_skill(project, "review")
+    project.tc("learn", "Try Safari too", "--agent", "qa")
+    project.tc("learn", PNPM, "--skill", "review")
+    mark = " [the user's own rule, not yet accepted]"
+    for command in ("show", "context"):
+        assert f"Try Safari too{mark}" in project.tc("agent", command, "qa").out
+    assert PNPM + mark in project.tc("skill", "get", "review").out
+    assert "Safari" not in project.tc("agent", "show", "me").out
+    assert "Safari" not in project.tc("agent", "show", "qa", "--lean").out
+
+
 @pytest.mark.parametrize("options", [[], ["--accept"]])
 def test_a_rule_for_files_comes_with_those_files_and_in_no_brief(project, options):
     rule = "Keep amounts in whole cents"
