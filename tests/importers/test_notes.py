@@ -163,10 +163,13 @@ def test_a_superseded_decision_stays_superseded(project):
     for name, text in DECISIONS.items():
         project.write(f"doc/adr/{name}.md", text)
     report = project.json("import")
-    assert skipped(report) == {"0007-g.md", "0008-h.md"}
-    assert set(memories(project)) == {"C", "E", "F", "Rejected: I", "Proposed: J", "K", "L"}
+    assert skipped(report) == set()
+    ended = ["No longer in force: G", "No longer in force: H"]
+    assert set(memories(project)) == {*"CEFKL", "Rejected: I", "Proposed: J", *ended}
     every = memories(project, "--all")
-    assert [every[old]["supersededBy"] for old in "ABD"] == [every[new]["id"] for new in "BCE"]
+    successors = [every[new]["id"] for new in (*"BCE", *ended)]
+    assert [every[old]["supersededBy"] for old in "ABDGH"] == successors
+    assert counts(project.json("import"))[0] == 0
     assert_commits(project)
 
 
@@ -183,6 +186,9 @@ def test_a_decision_that_is_superseded_after_its_import_leaves_recall(project):
     assert "0-first.md: skipped: it is superseded" in done.err
     project.tc(*re.search(r"`tc (memory update .*?)`", done.err)[1].split())
     assert set(memories(project)) == {"New"}
+    project.write("adr/3-new.md", "# New\nStatus: deprecated")
+    project.tc("import", "adr/3-new.md")
+    assert set(memories(project)) == {"No longer in force: New"}
 
 
 def test_claude_codes_own_memory_arrives_as_private(project, home):

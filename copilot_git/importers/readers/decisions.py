@@ -7,9 +7,11 @@ from itertools import takewhile
 from typing import Any
 from urllib.parse import unquote
 
+from copilot_git.importers.identity import derived_id
 from copilot_git.importers.rows import Row, Source
 from copilot_git.markdown.fences import marked_lines
 from copilot_git.store.fields import fold
+from copilot_git.store.kinds import MEMORY
 
 _SUPERSEDED = r"super[sc]e+ded|replaced|obsoleted?"
 # "Replaced the cron job" does not end the decision that says it.
@@ -81,7 +83,7 @@ def reservation(status: str) -> str | None:
 
 def add_decisions(source: Source, decisions: Sequence[Decision]) -> None:
     """Adds their rows. A memory is superseded only by another, so one that has ended with no
-    successor to say so is left out.
+    successor gets a notice as its successor.
     """
     successors: dict[Decision, list[Decision]] = {each: [] for each in decisions}
     for each in decisions:
@@ -90,16 +92,29 @@ def add_decisions(source: Source, decisions: Sequence[Decision]) -> None:
         for older in _named(_PREDECESSORS, each, decisions):
             successors[older].append(each)
     ended = {e for e in decisions if successors[e] or _has_ended(e.status)}
+    notices = []
     for each in decisions:
         heir = _heir(each, successors, ended)
         if heir and heir.is_read:
             links = heir.rows[0].values
             links["supersedes"] = [*(links.get("supersedes") or ()), *(r.id for r in each.rows)]
         elif each in ended and each.is_read:
-            reason = "it is superseded or deprecated, and no decision in force here replaces it"
-            source.skip(each.rows[0].place, reason, "warning")
-            each.rows.clear()
-    source.add(*(row for each in decisions if each.is_read for row in each.rows))
+            notices.append(_notice(each))
+    source.add(*(row for each in decisions if each.is_read for row in each.rows), *notices)
+
+
+def _notice(ended: Decision) -> Row:
+    first = ended.rows[0]
+    key = f"{first.key or first.id} ended"
+    values = {
+        "id": derived_id(MEMORY, "note", key),
+        "title": f"No longer in force: {first.values['title']}",
+        "type": "decision",
+        "supersedes": [row.id for row in ended.rows],
+    }
+    text = f"The decision {ended.name} is superseded or deprecated. Do not follow it."
+    said = "it has ended with no successor here, so it is superseded by a memory that says so"
+    return Row(first.place, MEMORY, values, text, notes=[said], key=key, is_note=True)
 
 
 def _has_ended(status: str) -> bool:
