@@ -183,7 +183,7 @@ def _initiative(store: Store, record: Record) -> Initiative:
         active_prd_ids=values["prds"],
         decisions=[content_of(each) for each in memories if each["type"] == "decision"],
         lessons=[content_of(each) for each in memories if each["type"] == "lesson"],
-        stale=[content_of(each) for each in memories if staleness.reason(each)],
+        stale=[content_of(each) for each in memories if staleness.is_stale(each)],
         key_files=values["key_files"],
         current_focus=values["focus"],
         next_action=values["next"],

@@ -10,7 +10,7 @@ from copilot_git.results import CamelCase
 class CitedFile(CamelCase):
     """`path` and `lines` are where the code is now, and `renamed_from` is where it was cited.
 
-    Today's numbers for stale lines need the old text, so only `get` finds them, with their `diff`.
+    Only `get` gives a stale one's `diff`.
     """
 
     path: str

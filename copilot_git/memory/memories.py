@@ -268,7 +268,7 @@ def _added_before(store: Store, memories: list[Record], time: str) -> list[Recor
 
 def _stale(store: Store, memories: list[Record]) -> list[Record]:
     staleness = Staleness(store, memories)
-    return [each for each in memories if staleness.reason(each)]
+    return [each for each in memories if staleness.is_stale(each)]
 
 
 def neighbours(store: Store, memory: Record) -> list[Neighbour]:

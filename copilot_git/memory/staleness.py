@@ -12,13 +12,14 @@ from copilot_git.errors import Invalid
 from copilot_git.git import index
 from copilot_git.git.run import read_objects
 from copilot_git.memory.citations import Citation, Lines, citations, place, split_place
-from copilot_git.memory.working_files import WorkingFiles
+from copilot_git.memory.working_files import LARGEST_FILE, WorkingFiles
 from copilot_git.store.places import GLOBAL
 from copilot_git.store.record import Record
 from copilot_git.store.store import Store
 
 if TYPE_CHECKING:
     from copilot_git.memory.cited_file import CitedFile
+    from copilot_git.memory.code_text import CodeText
     from copilot_git.memory.line_finder import LineFinder
 
 CURRENT, CHANGED, GONE = "current", "changed", "gone"
@@ -68,10 +69,13 @@ class Staleness:
         return LineFinder(self.files)
 
     def cited_files(self, memory: Record) -> list["CitedFile"]:
-        return [self.standing(cited).shown(cited) for cited in citations(memory)]
+        return [self._renumbered(cited).shown(cited) for cited in citations(memory)]
 
     def reason(self, memory: Record) -> str:
-        return stale_reason(map(self.standing, citations(memory)))
+        return stale_reason(map(self._renumbered, citations(memory)))
+
+    def is_stale(self, memory: Record) -> bool:
+        return any(self.standing(cited).state != CURRENT for cited in citations(memory))
 
     def paths(self, memory: Record) -> set[str]:
         """The cited files, under their old and their present names."""
@@ -89,6 +93,30 @@ class Staleness:
             path, lines = self._in_other_files[cited]
             return Standing(path, CURRENT, lines)
         return here
+
+    def _renumbered(self, cited: Citation) -> Standing:
+        """With the lines that changed ones have become, where git has the text that was cited."""
+        now = self.standing(cited)
+        if now.state != CHANGED or not cited.fingerprint:
+            return now
+        from copilot_git.memory.code_text import lines_in
+
+        old, text = self._cited_texts.get(cited.blob or ""), self.finder.text(now.path)
+        if not (old and text and (was := lines_in(old, cited))):
+            return now
+        lines = text.successor_of(old, was, is_block=cited.fingerprint.is_block)
+        return now._replace(lines=lines or now.lines)
+
+    @cached_property
+    def _cited_texts(self) -> dict[str, "CodeText | None"]:
+        from copilot_git.git.changes import blob_sizes
+        from copilot_git.memory.code_text import code_text
+
+        narrow = (each for each in self._citations if each.fingerprint)
+        lost = {each.blob for each in narrow if self._in_its_file(each).state == CHANGED}
+        sizes = blob_sizes(self.files.root, list(filter(None, lost)))
+        kept = [blob for blob, size in sizes.items() if size <= LARGEST_FILE]
+        return dict(zip(kept, map(code_text, read_objects(self.files.root, kept)), strict=True))
 
     def _in_its_file(self, cited: Citation) -> Standing:
         if cited not in self._in_file:

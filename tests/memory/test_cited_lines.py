@@ -49,6 +49,14 @@ def test_any_change_to_the_lines_marks_the_memory(project, cited):
         assert stale(project) == [cited], new
 
 
+def test_stale_lines_have_todays_numbers_in_lists_briefs_and_recall(project, cited):
+    project.tc("memory", "update", cited, "--pin")
+    project.write("src/pay.py", "# One\n# Two\n" + FILE.replace("-order.total", "order.total"))
+    assert project.json("memory", "list")[0]["cites"][0]["lines"] == "5-7"
+    for command in ("recall --file src/pay.py", "resume --budget 1000", "memory review"):
+        assert "src/pay.py:5-7" in project.tc(*command.split()).out
+
+
 @pytest.mark.parametrize("committed", [False, True])
 def test_lines_are_followed_to_another_file(project, cited, committed):
     project.write("src/pay.py", CODE)
