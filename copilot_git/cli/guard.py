@@ -74,7 +74,7 @@ def undo(app: App, reference: str | None, lists: bool, force: bool) -> int:
         raise click.UsageError("--list takes no ID and no --force.")
     repository = repositories.require(Path())
     if lists:
-        app.show(saves.saves(repository), _save_table)
+        app.show(saves.saves(repository), lambda found: _save_table(found, repository.worktree))
         return 0
     undone = saves.undo(repository, reference, force=force)
     app.show(undone, lambda _: _undone(undone, force=force))
@@ -189,12 +189,12 @@ def hook(app: App, name: str, arguments: tuple[str, ...]) -> int:
     return code
 
 
-def _save_table(saves: "list[Save]") -> None:
+def _save_table(saves: "list[Save]", here: str) -> None:
     rows = (
         (
             each.id,
             to_seconds(each.time),
-            first_few(each.files, 3),
+            first_few(each.files, 3) + f" (worktree {each.worktree})" * (each.worktree != here),
             each.command,
             "yes" * each.restored,
         )

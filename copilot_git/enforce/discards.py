@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from copilot_git.enforce.actions import ToolCall
-from copilot_git.enforce.losses import Loss, loss_of, names_files
+from copilot_git.enforce.losses import Loss, loss_of, names_files, runs_in
 from copilot_git.errors import CopilotError, explain
 from copilot_git.git import repository as repositories
 from copilot_git.git.repository import Repository
@@ -35,10 +35,12 @@ def judge_by_state(
         (each, loss_of(each, repository, cwd) if time.monotonic() < deadline else None)
         for each in _removals(call, cwd, read)
     ]
+    # Work in a repository inside this one is saved too, but there the text decides the verdict.
+    own = [(each, loss if runs_in(each, repository, cwd) else None) for each, loss in judged]
     findings = [
         revised
         for finding in report.findings
-        if (revised := _revised(guard, finding, judged, repository.root))
+        if (revised := _revised(guard, finding, own, repository.root))
     ]
     report = report._replace(findings=findings)
     # A save holds paths of this worktree, so not those of another one that is removed.

@@ -107,15 +107,22 @@ def covers(pattern: Path, file: Path, *, is_recursive: bool = True) -> bool:
     return matches(pattern.parts, file.parts)
 
 
+def runs_in(removal: Removal, repository: Repository, cwd: Path) -> bool:
+    """False also in a submodule or a worktree that lies inside it."""
+    folder = locate(cwd, removal.folder)
+    return bool(folder and repositories.find(folder) == repository)
+
+
 def loss_of(removal: Removal, repository: Repository, cwd: Path) -> Loss | None:
-    """None where it cannot be known, as in another repository or when git fails."""
+    """None where it cannot be known, as outside the repository's folder or when git fails."""
     reach = removal.reach
     try:
         if isinstance(reach, Deletion):
             return _deleted(reach, repository, cwd)
         folder = locate(cwd, removal.folder)
-        if not (reach and folder and folder.is_dir() and repositories.find(folder) == repository):
+        if not (reach and folder and folder.is_dir() and folder.is_relative_to(repository.root)):
             return None
+        repository = repositories.require(folder)
         if isinstance(reach, StashDrop):
             return _dropped(reach, repository)
         if isinstance(reach, WorktreeRemoval):

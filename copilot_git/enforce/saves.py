@@ -14,11 +14,13 @@ import time
 import zipfile
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from copilot_git.errors import CopilotError, Invalid, NotFound
 from copilot_git.files import write_atomically
+from copilot_git.git import repository as repositories
 from copilot_git.git.repository import Repository
 from copilot_git.git.run import blob_ids, git
 from copilot_git.phrasing import counted
@@ -215,18 +217,21 @@ def _contents(file: Path) -> dict[str, tuple[_Entry, bytes]]:
 def _blobs_at(
     repository: Repository, paths: Sequence[str], commits: Sequence[str]
 ) -> dict[str, list[str]]:
-    """Each path's blobs in the index and in these commits."""
-    wanted = [
-        (path, f"{at}:{path}") for path in paths if "\n" not in path for at in (":0", *commits)
-    ]
-    request = b"".join(os.fsencode(name) + b"\n" for _, name in wanted)
-    rows = git(repository.root, "cat-file", "--batch-check=%(objectname)", stdin=request).split(
-        "\n"
-    )
+    """Each path's blobs in the index and in these commits, of the innermost repository."""
+    holder_of = cache(repositories.require)
+    asked: dict[Path, list[tuple[str, str]]] = {}
+    for path in (each for each in paths if "\n" not in each):
+        file = repository.root / path
+        root = holder_of(file.parent).root
+        inside = file.relative_to(root).as_posix()
+        asked.setdefault(root, []).extend((path, f"{at}:{inside}") for at in (":0", *commits))
     blobs: dict[str, list[str]] = {}
-    for (path, _), row in zip(wanted, rows, strict=False):
-        if " " not in row:
-            blobs.setdefault(path, []).append(row)
+    for root, wanted in asked.items():
+        request = b"".join(os.fsencode(name) + b"\n" for _, name in wanted)
+        rows = git(root, "cat-file", "--batch-check=%(objectname)", stdin=request).split("\n")
+        for (path, _), row in zip(wanted, rows, strict=False):
+            if " " not in row:
+                blobs.setdefault(path, []).append(row)
     return blobs
 
 

@@ -48,6 +48,31 @@ def test_a_restored_file_comes_back_byte_for_byte(discarded):
     assert "--list" in discarded.tc("guard", "undo", code=2).err
 
 
+@pytest.mark.parametrize(
+    "command",
+    [
+        "git -C lib restore src/app.py",
+        "cd lib/src && git checkout -- app.py",
+        "git submodule update --force",
+        "git submodule deinit -f lib",
+    ],
+)
+def test_work_in_a_submodule_is_saved_and_comes_back(shop, command):
+    origin = shop.clone("lib")
+    shop.git("-c", "protocol.file.allow=always", "submodule", "add", str(origin.root), "lib")
+    shop.commit_all()
+    shop.write("lib/src/app.py", EDIT)
+    assert saved_by(shop, command) == ["lib/src/app.py"]
+    shop.write("lib/src/app.py", COMMITTED)
+    assert shop.json("guard", "undo")["restored"] == ["lib/src/app.py"]
+    assert (shop.root / "lib/src/app.py").read_bytes() == EDIT
+
+
+def test_the_list_says_which_saves_are_another_worktrees(discarded):
+    assert "worktree" not in discarded.tc("guard", "undo", "--list").out
+    assert "(worktree " in discarded.worktree("side").tc("guard", "undo", "--list").out
+
+
 def test_a_removed_folder_comes_back_and_git_is_not_touched(shop):
     shop.write("notes/a b/é [1].md", EDIT)
     shop.write("notes/run.sh", "true\n").chmod(0o755)

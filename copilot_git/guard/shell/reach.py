@@ -152,6 +152,8 @@ def git_reach(given: Command, folder: str, is_path: IsPath) -> Reach | None:
         return Restoration(_pathspecs(command, operands) or [WHOLE_TREE])
     if name in ("show", "cat-file") and operands:
         return _shown_into_file(given, operands[-1])
+    if name == "submodule" and is_forced and operands[:1] in (["update"], ["deinit"]):
+        return Restoration(_pathspecs(command, operands[1:]) or [WHOLE_TREE])
     if name == "stash" and operands[:1] in (["drop"], ["clear"]):
         return StashDrop("" if operands[0] == "clear" else [*operands, "0"][1])
     if name == "worktree" and is_forced and operands[:1] == ["remove"] and len(operands) == 2:
