@@ -182,9 +182,9 @@ def _learned(
 
     files = []
     for edit in call.edits:
-        if (file := (cwd / edit.path).resolve()).is_relative_to(holder.root):
+        if path := holder.path_in_clone(file := (cwd / edit.path).resolve()):
             before, after = _texts(guard, file, edit)
-            files.append(Revised(path_from(holder.root, file), after, [before]))
+            files.append(Revised(path, after, [before]))
     found = violations(checks, files, script=call.command if on_script else "", read=read)
     return found.report(guard, asks=True)
 

@@ -70,6 +70,12 @@ class Repository(NamedTuple):
         linked = sorted(path.name for path in (self.common_dir / "worktrees").glob("*"))
         return [found for name in [MAIN_WORKTREE, *linked] if (found := self.other_worktree(name))]
 
+    def path_in_clone(self, file: Path) -> str | None:
+        """A real path, from the root of whichever of this clone's worktrees holds it."""
+        holder = find(file.parent)
+        root = holder.root if holder and holder.common_dir == self.common_dir else self.root
+        return file.relative_to(root).as_posix() if file.is_relative_to(root) else None
+
     def branch(self) -> str | None:
         """The branch that is checked out or being rebased; None when HEAD is detached."""
         head = _first_line(self.git_dir / "HEAD")

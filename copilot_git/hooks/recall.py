@@ -38,8 +38,7 @@ def on_files(event: Event, call: ToolCall) -> str:
     place = find_place(event.cwd) if files else None
     if not (place and place.settings.recalls("on_file")):
         return ""
-    root = place.repository.root
-    inside = [(f.relative_to(root).as_posix(), part) for f, part in files if f.is_relative_to(root)]
+    inside = [(path, part) for f, part in files if (path := place.repository.path_in_clone(f))]
     if not (inside and place.may_know_of([path for path, _ in inside])):
         return ""
     from copilot_git.memory.citations import Lines

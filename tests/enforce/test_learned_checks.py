@@ -105,6 +105,15 @@ def test_an_edit_is_judged_only_in_the_rules_files(project):
     assert verdict(project, "Edit", **edit)[0] == "pass"
 
 
+@pytest.mark.parametrize("folder", ["../side", ".claude/worktrees/side"])
+def test_a_rule_for_files_holds_in_another_worktree_of_the_clone(project, folder):
+    learn(project, LOGGER, "--forbid-text", CONSOLE, "--for", "src/**")
+    project.git("worktree", "add", "-q", folder)
+    file = str(project.root / folder / "src/new.js")
+    assert verdict(project, "Write", file_path=file, content="console.log(2)\n")[0] == "deny"
+    assert LOGGER in str(reply(project, "Write", file_path=file, content="log(2)\n"))
+
+
 def test_a_soft_check_warns_and_a_repeat_can_make_it_refuse(project):
     learn(project, PNPM, "--forbid-command", NPM, "--warn")
     told = reply(project, "Bash", command="npm install")["hookSpecificOutput"]
