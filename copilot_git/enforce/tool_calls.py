@@ -176,17 +176,36 @@ def _learned(
         return Report()
     script = unquoted(with_local_scripts(call.command, read)) if call.command else ""
     on_script = script and any(each.on_commands and each.may_match(script) for each in checks)
-    if not (on_script or call.edits):
+    folded = call.command.casefold() if ">" in call.command or "tee" in call.command else ""
+    on_text = folded and any(not each.on_commands and each.may_match(folded) for each in checks)
+    if not (on_script or on_text or call.edits):
         return Report()
     from copilot_git.enforce.violations import Revised, violations
 
     files = []
-    for edit in call.edits:
+    for edit in (*call.edits, *(_written_by(call.command, cwd) if on_text else ())):
         if path := holder.path_in_clone(file := (cwd / edit.path).resolve()):
             before, after = _texts(guard, file, edit)
             files.append(Revised(path, after, [before]))
     found = violations(checks, files, script=call.command if on_script else "", read=read)
     return found.report(guard, asks=True)
+
+
+def _written_by(script: str, cwd: Path) -> Iterator[Edit]:
+    """Text that the script spells out and sends to a file, as in `cat > a.js <<EOF`."""
+    from copilot_git.enforce.losses import locate
+    from copilot_git.guard.shell.command import resolve
+    from copilot_git.guard.shell.output import printed_text
+    from copilot_git.guard.shell.reach import written_by_redirects
+    from copilot_git.guard.shell.walk import commands_in
+
+    for command in commands_in(script, None):
+        targets = [(to, ">>" in operator) for operator, to in written_by_redirects(command)]
+        if command.name == "tee":
+            targets += [(to, command.has("-a", "--append")) for to in command.operands()]
+        for to, appends in targets:
+            if (text := printed_text(command)) and (file := locate(cwd, resolve(command.cwd, to))):
+                yield Edit(str(file), new=text, old="" if appends else None)
 
 
 def _is_new_env_file(file: Path) -> bool:

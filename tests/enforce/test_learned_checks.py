@@ -103,6 +103,15 @@ def test_an_edit_is_judged_only_in_the_rules_files(project):
     assert written("src/new.js", "console.log(2) // guard:allow\n") == "ask"
     edit = {"file_path": str(old), "old_string": "x = 1", "new_string": "x = 2"}
     assert verdict(project, "Edit", **edit)[0] == "pass"
+    for command, expected in {
+        "cat > src/new.js <<'EOF'\nconsole.log(2)\nEOF": "deny",
+        "cd src && echo 'console.log(2)' | tee -a old.js": "deny",
+        "printf 'console.log(2)\\n' >> src/old.js": "deny",
+        "cat > src/old.js <<'EOF'\nconsole.log(1)\nx = 2\nEOF": "pass",
+        "echo 'console.log(2)' > tools/new.js": "pass",
+        "grep -r console.log src > src/found.txt": "pass",
+    }.items():
+        assert decision(project, command) == expected, command
 
 
 @pytest.mark.parametrize("folder", ["../side", ".claude/worktrees/side"])
