@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from copilot_git.markdown.fences import marked_lines
 from copilot_git.protocol.runs import lookup
-from copilot_git.protocol.runs.history import REVIEW, replay
 from copilot_git.store.fields import fold
 from copilot_git.store.kinds import TASK, WORK_PRODUCT
 from copilot_git.store.record import Record
 from copilot_git.store.store import Store
+from copilot_git.tasks.runs import REVIEW, replay
 from copilot_git.text.stems import stem
 from copilot_git.text.word_lists import NEGATIONS, STOP_WORDS
 

@@ -19,7 +19,6 @@ from copilot_git.markdown.encoding import Unreadable
 from copilot_git.phrasing import first_few
 from copilot_git.project_map import manifests
 from copilot_git.project_map.manifests import Manifest
-from copilot_git.protocol.runs.history import replay
 from copilot_git.store.kinds import STORE_FOLDER, TASK, WORK_PRODUCT
 from copilot_git.store.record import Record
 from copilot_git.store.store import Store
@@ -125,10 +124,9 @@ def _check_task(board: Board, task: Record, agent: str | None) -> Finding:
     if wait := board.waits.first(task):
         action = f"{wait.advice[0].upper()}{wait.advice[1:]}."
         return Finding("task", "stop", f"{task.id} {wait.reason}", action)
-    for each in (task, *board.waits.ancestors(task)):
-        if (run := replay(board.store, each)) and run.awaits_approval:
-            action = f"Show the user `tc protocol status {each.id}`, and wait for their choice."
-            return Finding("task", "stop", f"{each.id} waits at a checkpoint", action)
+    if board.waits.is_at_checkpoint(task):
+        action = f"Show the user `tc protocol status {task.id}`, and wait for their choice."
+        return Finding("task", "stop", f"{task.id} waits at a checkpoint", action)
     if lease and not lease.is_held_here(board.store, agent):
         message = f"{task.id} is claimed by {lease.describe(board.store)}"
         if lease.is_held_here(board.store):

@@ -6,7 +6,6 @@ from copilot_git.agents.definitions import define_agent
 from copilot_git.errors import Conflict, Invalid
 from copilot_git.protocol.preflight import Finding, preflight
 from copilot_git.protocol.runs import lookup
-from copilot_git.protocol.runs.history import DIAGNOSIS, Position, replay
 from copilot_git.protocol.verdicts import verdict_of
 from copilot_git.reflect.completion import after_completion
 from copilot_git.results import CamelCase
@@ -18,6 +17,7 @@ from copilot_git.tasks.claims import claim_task
 from copilot_git.tasks.edits import update_task
 from copilot_git.tasks.log import hand_off
 from copilot_git.tasks.people import same_agent
+from copilot_git.tasks.runs import DIAGNOSIS, Position, replay
 from copilot_git.tasks.work_products import store_work_product
 from copilot_git.terminal import printable
 

@@ -58,7 +58,7 @@ class Board:
     def __init__(self, store: Store) -> None:
         self.store = store
         self.archive = Archive(store.records)
-        self.waits = Waits(store.records, self.status)
+        self.waits = Waits(store, self.status)
 
     @cached_property
     def leases(self) -> dict[str, Lease]:

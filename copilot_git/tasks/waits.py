@@ -9,7 +9,7 @@ from copilot_git.phrasing import first_few
 from copilot_git.store import ids
 from copilot_git.store.kinds import TASK
 from copilot_git.store.record import Record
-from copilot_git.store.records import Records
+from copilot_git.store.store import Store
 from copilot_git.tasks import dates
 
 CLOSED = ("completed", "cancelled")
@@ -29,12 +29,14 @@ class Wait(NamedTuple):
 class Waits:
     """`status` gives a task's status under this clone's claims and completions."""
 
-    def __init__(self, records: Records, status: Callable[[Record], str]) -> None:
-        self._records = records
+    def __init__(self, store: Store, status: Callable[[Record], str]) -> None:
+        self._store = store
+        self._records = store.records
         self._status = status
         # Sets of tasks are bits of a number: in a long chain, each task needs all before it.
         self._bits: dict[str, int] = {}
         self._needed: dict[str, int] = {}
+        self._checkpoints: dict[str, bool] = {}
 
     def first(self, task: Record) -> Wait | None:
         """The nearest cause, if the task cannot start."""
@@ -69,6 +71,15 @@ class Waits:
             seen.add(parent.key)
             yield (task := parent)
 
+    def is_at_checkpoint(self, task: Record) -> bool:
+        """Whether its protocol run waits for the user's approval."""
+        if task.key not in self._checkpoints:
+            from copilot_git.tasks.runs import replay
+
+            run = replay(self._store, task)
+            self._checkpoints[task.key] = bool(run and run.awaits_approval)
+        return self._checkpoints[task.key]
+
     def _from(self, ancestor: Record, task: Record) -> Wait | None:
         status, part_of = self._status(ancestor), f"is part of {ancestor.id}, which"
         if status == "completed":
@@ -79,6 +90,9 @@ class Waits:
             return Wait([ancestor.id], f"{part_of} is {status}", advice)
         if waiting := self._handed_down(ancestor, task):
             return Wait(waiting, f"{part_of} waits for {first_few(waiting)}", _DROP_DEPENDENCY)
+        if self.is_at_checkpoint(ancestor):
+            advice = f"show the user `tc protocol status {ancestor.id}`, and wait for their choice"
+            return Wait([ancestor.id], f"{part_of} waits at a checkpoint", advice)
         return _for_date(ancestor, f"{part_of} waits")
 
     def _handed_down(self, ancestor: Record, task: Record) -> list[str]:

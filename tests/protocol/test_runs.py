@@ -5,7 +5,7 @@ import pytest
 
 from copilot_git.bundled import bundled
 from copilot_git.protocol.routing.chains import AGENTS
-from copilot_git.protocol.runs.history import Stage
+from copilot_git.tasks.runs import Stage
 from copilot_git.text.tokens import estimate_tokens
 from tests.projects import made_up_aws_key
 
@@ -64,6 +64,16 @@ def test_a_defect_goes_through_diagnosis_fix_and_verification(project):
     assert "is over" in refusal(project, "next", task)
     assert project.json("protocol", "list") == []
     assert project.json("lint") == {"problems": [], "warnings": []}
+
+
+def test_the_subtasks_of_a_plan_are_not_offered_until_it_is_approved(project):
+    task = start(project, "refactor the cart module")
+    part = project.json("task", "create", "Split the cart", "--parent", task)["id"]
+    deliver(project, task, "ta")
+    assert project.json("task", "list", "--ready") == []
+    assert "waits at a checkpoint" in project.tc("task", "claim", part, "--agent", "me", code=3).err
+    project.tc("protocol", "approve", task)
+    assert project.json("task", "next")["id"] == part
 
 
 def test_a_stage_needs_its_own_work_product(project):

@@ -2,7 +2,13 @@
 
 from copilot_git.errors import AmbiguousId, NotFound
 from copilot_git.knowledge.manifest import agent_name
-from copilot_git.protocol.runs.history import (
+from copilot_git.protocol.verdicts import verdict_of
+from copilot_git.store import ids
+from copilot_git.store.fields import fold
+from copilot_git.store.kinds import EVENT, TASK, WORK_PRODUCT
+from copilot_git.store.record import Record
+from copilot_git.store.store import Store
+from copilot_git.tasks.runs import (
     ACTION,
     DIAGNOSIS,
     REVIEW,
@@ -11,12 +17,6 @@ from copilot_git.protocol.runs.history import (
     Position,
     replay,
 )
-from copilot_git.protocol.verdicts import verdict_of
-from copilot_git.store import ids
-from copilot_git.store.fields import fold
-from copilot_git.store.kinds import EVENT, TASK, WORK_PRODUCT
-from copilot_git.store.record import Record
-from copilot_git.store.store import Store
 
 
 def every_run(store: Store) -> list[Position]:

@@ -1,15 +1,16 @@
 """Starting a run and moving it on. Each move is checked, then logged, under the store's lock."""
 
 import json
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
 from copilot_git.errors import Conflict, Invalid
 from copilot_git.knowledge.manifest import agent_name
+from copilot_git.protocol.routing.chains import DEFECT
 from copilot_git.protocol.routing.route import Route
 from copilot_git.protocol.runs import lookup
-from copilot_git.protocol.runs.history import ACTION, Position, plan_for, read_move, replay
 from copilot_git.protocol.runs.lookup import specifications, tasks_of
 from copilot_git.protocol.runs.status import (
     MOST_CHANGES,
@@ -29,9 +30,23 @@ from copilot_git.store.store import Store
 from copilot_git.tasks import leases
 from copilot_git.tasks.board import CLOSED, Board
 from copilot_git.tasks.edits import create_task, update_task
+from copilot_git.tasks.runs import (
+    ACTION,
+    DIAGNOSIS,
+    NAME,
+    REVIEW,
+    ROLES,
+    TRIAGE,
+    Plan,
+    Position,
+    Stage,
+    read_move,
+    replay,
+)
 
 # These agents make or check the result, so they can be skipped only by a user at a checkpoint.
 _ESSENTIAL = ("me", "qa", "sec")
+_TRIAGE_MODEL = "opus"
 
 
 def start(
@@ -42,7 +57,7 @@ def start(
         raise Invalid(f"nothing was started: the request is unclear. {route.question}")
     if not task and not route.request:
         raise Invalid(f"say what is wanted after '{route.action}:'")
-    plan = plan_for(route, reviewers)
+    plan = _plan_for(route, reviewers)
     with store.batch():
         title = title_from(route.request) or route.request
         reference = task or create_task(store, title, description=route.request).id
@@ -62,6 +77,23 @@ def start(
         )
         leases.renew(store, record, assignee=plan.stages[0].agent)
     return get_run(store, record.id)
+
+
+def _plan_for(route: Route, reviewers: Sequence[str]) -> Plan:
+    """Several `reviewers` (their models) share the review stage, and a triage follows it."""
+    if not all(re.fullmatch(NAME, model) for model in reviewers):
+        raise Invalid("a reviewer is named by its model, such as --reviewer opus")
+    stages: list[Stage] = []
+    for agent, checkpoint in route.steps:
+        is_diagnosis = route.flow == DEFECT and agent == "qa" and not stages
+        name = DIAGNOSIS if is_diagnosis else ROLES[agent][0]
+        models = list(reviewers) if reviewers and name == REVIEW else [route.model]
+        if len(models) > 1:
+            stages.append(Stage(agent, name, checkpoint=False, models=models))
+            name, models = TRIAGE, [_TRIAGE_MODEL]
+        stages.append(Stage(agent, name, checkpoint, models))
+    design_only, quick = "design-only" in route.flags, "quick" in route.flags
+    return Plan(route.flow, route.effort, route.summary_tokens, design_only, stages, quick)
 
 
 def finish_stage(store: Store, reference: str | None = None) -> Run:

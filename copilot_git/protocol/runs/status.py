@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 from copilot_git.protocol.routing.chains import BUILDERS
 from copilot_git.protocol.runs import lookup
-from copilot_git.protocol.runs.history import DIAGNOSIS, TRIAGE, Position
 from copilot_git.protocol.verdicts import verdict_of
 from copilot_git.store.record import Record
 from copilot_git.store.store import Store
 from copilot_git.tasks.board import Board
+from copilot_git.tasks.runs import DIAGNOSIS, TRIAGE, Position
 from copilot_git.text.tokens import shortened
 
 MOST_CHANGES = 3

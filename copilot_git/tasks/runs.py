@@ -7,21 +7,16 @@ a merge never turns someone's request for changes into an approval.
 
 import json
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from copilot_git.errors import Invalid
-from copilot_git.protocol.routing.chains import AGENTS, DEFECT, DESIGNERS
-from copilot_git.protocol.routing.route import Route
 from copilot_git.store.record import Record
 from copilot_git.store.store import Store
 
 DIAGNOSIS, SECURITY, REVIEW, TRIAGE = "diagnosis", "security", "review", "triage"
-_TRIAGE_MODEL = "opus"
 # Each agent's part in a run, and the type of its work product.
-_ROLES = {
-    **dict.fromkeys(DESIGNERS, ("design", "specification")),
+ROLES = {
+    **dict.fromkeys(("cco", "sd", "uxd", "uids", "cw"), ("design", "specification")),
     "ta": ("plan", "architecture"),
     "sec": (SECURITY, "security_review"),
     "do": ("deployment", "technical_design"),
@@ -32,7 +27,7 @@ _ROLES = {
     "doc": ("documentation", "documentation"),
     "kc": ("knowledge", "documentation"),
 }
-_NAME = r"\w[\w.:/@-]{0,79}"
+NAME = r"\w[\w.:/@-]{0,79}"
 ACTION = "protocol"
 _MOST_CAUTIOUS_FIRST = ("start", "back", "change", "next", "approve", "skip")
 _WITH_FEEDBACK = ("back", "change")
@@ -49,7 +44,7 @@ class Stage(NamedTuple):
 
     @property
     def product_type(self) -> str:
-        return _ROLES[self.agent][1]
+        return ROLES[self.agent][1]
 
 
 class Plan(NamedTuple):
@@ -59,23 +54,6 @@ class Plan(NamedTuple):
     design_only: bool
     stages: list[Stage]
     quick: bool
-
-
-def plan_for(route: Route, reviewers: Sequence[str]) -> Plan:
-    """Several `reviewers` (their models) share the review stage, and a triage follows it."""
-    if not all(re.fullmatch(_NAME, model) for model in reviewers):
-        raise Invalid("a reviewer is named by its model, such as --reviewer opus")
-    stages: list[Stage] = []
-    for agent, checkpoint in route.steps:
-        is_diagnosis = route.flow == DEFECT and agent == "qa" and not stages
-        name = DIAGNOSIS if is_diagnosis else _ROLES[agent][0]
-        models = list(reviewers) if reviewers and name == REVIEW else [route.model]
-        if len(models) > 1:
-            stages.append(Stage(agent, name, checkpoint=False, models=models))
-            name, models = TRIAGE, [_TRIAGE_MODEL]
-        stages.append(Stage(agent, name, checkpoint, models))
-    design_only, quick = "design-only" in route.flags, "quick" in route.flags
-    return Plan(route.flow, route.effort, route.summary_tokens, design_only, stages, quick)
 
 
 def read_plan(value: Any) -> Plan:
@@ -88,8 +66,8 @@ def read_plan(value: Any) -> Plan:
         plan.effort,
         *(word for each in stages for word in (each.name, *each.models)),
     ]
-    usable = all(s.agent in AGENTS and s.models and isinstance(s.models, list) for s in stages)
-    if not stages or not usable or not all(re.fullmatch(_NAME, name) for name in names):
+    usable = all(s.agent in ROLES and s.models and isinstance(s.models, list) for s in stages)
+    if not stages or not usable or not all(re.fullmatch(NAME, name) for name in names):
         raise ValueError
     return plan
 
