@@ -73,7 +73,7 @@ def _facts(app: App, view: RecordView) -> dict[str, object]:
         facts = task_text.facts(get_task(app.store, view.id))
         return {label: value for label, value in facts.items() if label not in _TASK_LINKS}
     kind = KINDS[view.kind]
-    hidden = {"imported", *(field.key for field in kind.fields if field.link)}
+    hidden = {"imported", "cited_lines", *(field.key for field in kind.fields if field.link)}
     own = {
         key.replace("_", " ").capitalize(): json.dumps(value) if isinstance(value, dict) else value
         for key, value in view.fields.items()
@@ -81,10 +81,11 @@ def _facts(app: App, view: RecordView) -> dict[str, object]:
     }
     if kind is MEMORY:
         memory = get_memory(app.store, view.id)
-        own["Cites"] = [each.path for each in memory.cites]
+        own["Cites"] = [each.place for each in memory.cites]
         own["Stale"] = stale_reason(memory.cites)
     scope = None if view.scope == TEAM else view.scope
-    return {"Kind": kind.noun, "Scope": scope, "Review": view.review, **own, "File": view.path}
+    marks = {"Scope": scope, "Review": view.review, "Contradicts": view.contradicts}
+    return {"Kind": kind.noun, **marks, **own, "File": view.path}
 
 
 def _row(relation: str, link: Link) -> tuple[str | None, ...]:

@@ -6,20 +6,21 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from copilot_git.memory.marks import Marks
 from copilot_git.memory.scopes import scopes
 from copilot_git.results import IF_SET
 from copilot_git.review.lookup import find_record, readable
-from copilot_git.store.kinds import EVENT, KINDS, STREAM, TASK
+from copilot_git.store.kinds import EVENT, KINDS, MEMORY, PATTERN, STREAM, TASK
 from copilot_git.store.record import Record
 from copilot_git.store.records import Records, links
 from copilot_git.store.store import Store
-from copilot_git.store.unreviewed import Unreviewed
 from copilot_git.tasks.board import Board
 
 MENTION = "mentions"
 # Such as `TASK-k7f3qa` or `back-222.1`. A bare word or number in a text is never taken for an id.
 _ID = re.compile(r"(?<![\w-])[^\W\d]\w*(?:-\w+)+(?:\.\d+)*")
 _LINKED_KINDS = [kind for kind in KINDS.values() if kind is not EVENT]
+_MARKED = (MEMORY, PATTERN)
 
 
 @dataclass(frozen=True)
@@ -47,11 +48,12 @@ class RecordView:
     links: list[Link]
     backlinks: list[Link]
     review: str = dataclasses.field(metadata=IF_SET)
+    contradicts: list[str] = dataclasses.field(metadata=IF_SET)
 
 
 def view_record(store: Store, reference: str) -> RecordView:
     found = find_record(store, reference)
-    record, board = readable(found), Board(store)
+    record, board, marks = readable(found), Board(store), Marks(store)
     everywhere = [each.records for _, each in scopes(store)]
 
     def link(field: str, other: Record) -> Link:
@@ -82,7 +84,8 @@ def view_record(store: Store, reference: str) -> RecordView:
         body=record.body,
         links=outward,
         backlinks=[link(*each) for records in everywhere for each in _linking(records, record)],
-        review=Unreviewed(found.store).mark(record),
+        review=marks.review(found.store, record),
+        contradicts=marks.contradicts(found.store, record) if record.kind in _MARKED else [],
     )
 
 

@@ -15,6 +15,7 @@ from copilot_git.git.objects import Objects
 from copilot_git.git.run import git
 from copilot_git.memory.citations import Lines, citations, globs_of, place
 from copilot_git.memory.cited_code import lines_now
+from copilot_git.memory.marks import Marks
 from copilot_git.memory.scopes import scopes
 from copilot_git.memory.staleness import CURRENT, Staleness, repository_place
 from copilot_git.memory.working_files import LARGEST_FILE, WorkingFiles
@@ -24,6 +25,7 @@ from copilot_git.store import ids
 from copilot_git.store.changes import record_in
 from copilot_git.store.commit_message import SUBJECT_WIDTH
 from copilot_git.store.kinds import EVENT, MEMORY, STORE_FOLDER, TASK, WORK_PRODUCT, kind_of
+from copilot_git.store.places import TEAM
 from copilot_git.store.record import Record
 from copilot_git.store.store import Store
 from copilot_git.store.successors import superseded
@@ -56,7 +58,7 @@ def why(store: Store, path: str, *, limit: int = MOST_REASONS) -> list[Reason]:
     file, lines = repository_place(store, path)
     _check(store, file, lines)
     mask, found = Masker(store), dict[str, Reason]()
-    replaced = superseded(store.records)
+    replaced, marks = superseded(store.records), Marks(store)
     reasons = (*_citing(store, file, lines), *_from_history(store, mask, file, lines))
     for holder, record, reason, commit in reasons:
         location = holder.location(record.path)
@@ -66,6 +68,9 @@ def why(store: Store, path: str, *, limit: int = MOST_REASONS) -> list[Reason]:
             reason = f"{earlier.reason}; {reason}"
         elif successor := replaced.get(location):
             reason += f"; superseded by {successor}"
+        elif record.kind is MEMORY and not commit:
+            scope = "" if holder.scope == TEAM else f"[{holder.scope}]"
+            reason = " ".join(filter(None, [reason, scope, marks.text(holder, record)]))
         title = mask.title(record)
         found[location] = Reason(record.id, record.kind.name, title, reason, commit, location)
     if len(found) > limit:

@@ -116,3 +116,22 @@ def test_a_broken_file_and_a_personal_memory_can_be_edited(project, edit):
     edit("s/5544/6655/", memory)
     assert project.json("memory", "get", memory)["content"] == "Port 6655"
     assert edit("s/absent//", memory).out == "No change.\n"
+
+
+def test_show_and_why_give_a_memorys_marks_and_todays_lines(project):
+    project.write("a.py", "import pytest\n")
+    project.commit_all()
+    project.git("switch", "-qc", "side")
+
+    def stored(text, option):
+        return project.json("memory", "store", text, "--cite", "a.py:1", option)["id"]
+
+    team, mine = stored("Always use pytest", "--pin"), stored("Never use pytest", "--private")
+    project.write("a.py", "import os\nimport pytest\n")
+    shown = " ".join(project.tc("show", team).out.split())
+    assert f"Contradicts {mine}" in shown
+    assert "Cites a.py:2 Pinned" in shown
+    assert {each["id"]: each["reason"] for each in project.json("why", "a.py:2")} == {
+        team: f"cites a.py:2 [not yet reviewed] [contradicts {mine}]",
+        mine: f"cites a.py:2 [private] [contradicts {team}]",
+    }
