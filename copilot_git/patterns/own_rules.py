@@ -20,7 +20,8 @@ def general_rules(store: Store, targets: Sequence[str] = ()) -> list[Record]:
         return []
     from copilot_git.patterns.comparison import repeats
 
-    groups = [pattern_records(store, each) for each in targets] or [store.records.select(PATTERN)]
+    groups = [pattern_records(store, each) for each in targets]
+    groups = groups or [list(store.records.select(PATTERN))]
     told = [pattern_of(each).text for group in groups for each in group if not each["applies_to"]]
     return [rule for rule in found if not any(repeats(rule.title, each) for each in told)]
 

@@ -68,6 +68,15 @@ def test_work_in_a_submodule_is_saved_and_comes_back(shop, command):
     assert (shop.root / "lib/src/app.py").read_bytes() == EDIT
 
 
+def test_a_mirror_has_the_work_in_its_target_saved(shop):
+    shop.write("site/docs/draft.md", EDIT)
+    shop.write("site/plan.md", EDIT)
+    assert saved_by(shop, "rsync -a --delete docs/ site/") == ["site/docs/draft.md", "site/plan.md"]
+    assert saved_by(shop, "rsync -a --delete docs site") == ["site/docs/draft.md"]
+    assert saved_by(shop, "rsync -an --delete docs/ site/") == []
+    assert saved_by(shop, "rsync -a docs/ site/") == []
+
+
 def test_the_list_says_which_saves_are_another_worktrees(discarded):
     assert "worktree" not in discarded.tc("guard", "undo", "--list").out
     assert "(worktree " in discarded.worktree("side").tc("guard", "undo", "--list").out

@@ -106,14 +106,26 @@ def removals(script: str, commands: Sequence[Command], is_path: IsPath) -> Itera
         elif words := files.deleted_by(command):
             patterns = [_pattern(resolve(folder, word), is_searched) for word in words if word]
             folder, reach = "", Deletion(patterns, files.is_recursive(command))
+        elif pruned := _pruned_by(command):
+            folder, reach = "", Deletion([resolve(folder, each) for each in pruned])
         harm = git.harm_of(command, ()) if command.name == "git" else None
         is_discard = bool(
             harm and harm.kind == git.DISCARDS.kind and not disks.overwrite_harm(command)
         )
         if reach or is_discard:
             is_exact = not any("{}" in word or _is_unknown(word) for word in command.args)
+            is_exact = is_exact and not _pruned_by(command)
             yield Removal(command.text, folder, reach, is_discard, is_foreseeable, is_exact)
         is_foreseeable = is_foreseeable and adds_no_work(command, reach)
+
+
+def _pruned_by(command: Command) -> list[str]:
+    """The folders in which a mirror deletes whatever its source lacks."""
+    if command.name != "rsync" or not any(each.startswith("--del") for each in command.args):
+        return []
+    *sources, target = command.operands(("--exclude", "--include", "--filter", "-e")) or [""]
+    # Without a final slash, the source becomes one entry of the target.
+    return [posixpath.join(target, posixpath.basename(each)).rstrip("/") for each in sources]
 
 
 def in_git(command: Command) -> tuple[str, Command]:
@@ -152,6 +164,12 @@ def git_reach(given: Command, folder: str, is_path: IsPath) -> Reach | None:
         return Restoration(_pathspecs(command, operands) or [WHOLE_TREE])
     if name in ("show", "cat-file") and operands:
         return _shown_into_file(given, operands[-1])
+    return _reach_outside_the_index(command, folder)
+
+
+def _reach_outside_the_index(command: Command, folder: str) -> Reach | None:
+    name, operands = command.name, command.operands()
+    is_forced = command.has("-f", "--force")
     if name == "submodule" and is_forced and operands[:1] in (["update"], ["deinit"]):
         return Restoration(_pathspecs(command, operands[1:]) or [WHOLE_TREE])
     if name == "stash" and operands[:1] in (["drop"], ["clear"]):
