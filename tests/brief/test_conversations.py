@@ -97,7 +97,7 @@ def test_each_text_that_is_cut_names_a_command_that_gives_the_rest(project):
 
 
 @pytest.mark.parametrize(
-    ("host", "is_listed"), [("cursor", True), ("copilot", True), ("codex", False)]
+    ("host", "is_listed"), [("cursor", True), ("copilot", False), ("codex", False)]
 )
 def test_a_host_that_hears_no_prompt_gets_the_lessons_at_the_start(project, host, is_listed):
     store(project, "Webhooks arrive twice")
