@@ -121,7 +121,8 @@ def removals(script: str, commands: Sequence[Command], is_path: IsPath) -> Itera
 
 def _pruned_by(command: Command) -> list[str]:
     """The folders in which a mirror deletes whatever its source lacks."""
-    if command.name != "rsync" or not any(each.startswith("--del") for each in command.args):
+    prunes = command.name == "rsync" and any(each.startswith("--del") for each in command.args)
+    if not prunes or command.has("-n"):
         return []
     *sources, target = command.operands(("--exclude", "--include", "--filter", "-e")) or [""]
     # Without a final slash, the source becomes one entry of the target.
