@@ -22,7 +22,7 @@ from copilot_git.text.statements import Statement, statements
 
 KINDS = (MEMORY, PATTERN)
 # Change the name when the keys of a statement change.
-_CACHE_FILE = "statements-2"
+_CACHE_FILE = "statements-3"
 # Each statement is compared with this many of the nearest, which keeps a review linear.
 _CLOSEST = 8
 
@@ -139,13 +139,21 @@ def statements_of(record: Record) -> Sequence[Statement]:
 
 def can_contradict(one: Record, other: Record) -> bool:
     """Not if a person has called them compatible, or they are for different agents or files."""
-    if is_compatible(one, other) or is_compatible(other, one):
+    if is_compatible(one, other) or is_compatible(other, one) or _share_a_source(one, other):
         return False
     targets = {each.fields.get("target", "project").casefold() for each in (one, other)}
     # An agent may use any skill, so only two agents or two skills never meet.
     kinds = {target.partition(":")[0] for target in targets}
     ours, theirs = set(one["applies_to"]), set(other["applies_to"])
     return len(kinds) == len(targets) and not (ours and theirs and ours.isdisjoint(theirs))
+
+
+def _share_a_source(one: Record, other: Record) -> bool:
+    """Two sections of one imported file are alike in form, and differ in their heading."""
+    if not (one.imported("origin") and other.imported("origin")):
+        return False
+    ours, theirs = (each.fields.get("cites") or each.fields.get("sources") for each in (one, other))
+    return bool(ours) and ours == theirs
 
 
 def is_compatible(holder: Record, other: Record) -> bool:

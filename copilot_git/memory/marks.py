@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from copilot_git.memory.contradictions import Contradictions
 
 # Change the name when the comparison changes.
-_CACHE_FILE = "contradicted-2"
+_CACHE_FILE = "contradicted-3"
 _MOST_NAMED = 3
 # Among the answers, it says that a record with none has no contradiction.
 _COMPLETE = "complete"

@@ -28,6 +28,15 @@ _CONTENT = (WORD, NAME, NUMBER, TOOL, VALUE, SCOPE, LANGUAGE, BOUND)
 _VERBS = ("be", "must", "may", "use", "put", "have", "also", "prefer", "change", "replace")
 _ROLES = {"at": PLACE, "when": PURPOSE, "before": PURPOSE, "after": PURPOSE, "if": CONDITION}
 _MOST_CHARACTERS, _MOST_STATEMENTS, _MOST_TOKENS = 4000, 40, 60
+_LONGEST_NOTE = 300
+# With the title that a record puts before its text.
+_HEADING = r"(?m)^(?:.*: )?(#{1,6}) +(?:[\d.]+ )?(.*)"
+_DELIBERATION = r"(?i)context|background|(considered )?(option|alternative)|pros and|consequence"
+# A list's number, or a line of a decision's header.
+_LABEL = r"(?is)[\W\d]*(?:(?:date|status|deciders|authors?|tags)[*_]*:.*)?"
+_RULE = (
+    r"(?i)(?:^[\W\d]*(?:we (?:will )?)?(?:use|prefer|avoid|do not|don.t)|\b(?:always|never|must))\b"
+)
 
 
 class Term(NamedTuple):
@@ -65,15 +74,32 @@ def statements(text: str) -> tuple[Statement, ...]:
 
 
 def _statements(text: str) -> Iterator[Statement]:
-    prose = re.sub(r"(?s)```.*?(?:```|$)|\s\([^()]*\)", "", text)
-    for paragraph in re.split(r"\n\s*\n", prose):
-        for sentence in split_sentences(paragraph):
-            if sentence.endswith("?"):
-                continue
-            bare = re.sub(r"^\s*\d+[.)] ", "", sentence)
-            for clause in _clauses(tokens_of(bare)[:_MOST_TOKENS]):
-                sides = (_statement(sentence, each) for each in _sides(clause))
-                yield from (each for each in sides if each.terms)
+    for sentence in _sentences(text):
+        bare = re.sub(r"^\s*\d+[.)] ", "", sentence)
+        for clause in _clauses(tokens_of(bare)[:_MOST_TOKENS]):
+            sides = (_statement(sentence, each) for each in _sides(clause))
+            yield from (each for each in sides if each.terms)
+
+
+def _sentences(text: str) -> Iterator[str]:
+    """A document mostly describes and weighs things, so only its rules are taken from it."""
+    prose = re.sub(r"(?s)```.*?(?:```|$)|<!--.*?(?:-->|$)|\s\([^()]*\)", "", text)
+    opening, *rest = re.split(_HEADING, prose)
+    is_document = bool(rest) and len(prose) > _LONGEST_NOTE
+    sections = [("", "", opening), *zip(rest[::3], rest[1::3], rest[2::3], strict=True)]
+    skipped_below = 0
+    for marks, heading, body in sections:
+        if skipped_below and len(marks) > skipped_below:
+            continue
+        skipped_below = len(marks) if re.match(_DELIBERATION, heading) else 0
+        # "Use pnpm" is a heading that states something, and "Testing" is not.
+        if re.search(_RULE, heading):
+            yield heading.strip()
+        for paragraph in () if skipped_below and is_document else re.split(r"\n\s*\n", body):
+            for each in split_sentences(paragraph):
+                is_taken = re.search(_RULE, each) if is_document else not re.fullmatch(_LABEL, each)
+                if is_taken and not each.endswith("?"):
+                    yield each
 
 
 def _clauses(tokens: list[Token]) -> Iterator[list[Token]]:

@@ -205,3 +205,39 @@ def test_diff_shows_only_what_the_range_adds(project):
     assert added(project) == []
     note(project, "new", "The port is 81")
     assert [{*each[:2]} for each in added(project)] == [{"old", "new"}]
+
+
+def decision(title, day, context, decided):
+    return (
+        f"# {title}\n\nDate: {day}\n\n## Context <!-- optional -->\n\n{context}\n\n"
+        f"## Considered Options\n\n### First\n\n* Use npm\n* Never use pnpm\n\n"
+        f"## Decision\n\n{decided}\n\n## Links\n\n{'There is more in the wiki. ' * 10}"
+    )
+
+
+@pytest.mark.parametrize(
+    ("other", "expected"),
+    [
+        ("Always use npm", True),
+        ("Money is stored as cents", False),
+        (decision("7. Use yarn", "2026-03-01", "Installs are slow.", "See the title."), True),
+        (decision("Tools", "2026-03-01", "Installs are slow.", "We will use yarn."), True),
+        (decision("Caching", "2026-03-01", "The cache is enabled.", "It is kept small."), False),
+        ("# Queues\n\nDate: 2026-03-01\n\n## Context\n\n1.\n\n## Links <!-- optional -->", False),
+    ],
+)
+def test_a_document_contradicts_only_by_its_rules(other, expected):
+    pnpm = decision("2. Use pnpm", "2026-01-05", "The cache is off.", "One lock file is enough.")
+    assert contradicts(pnpm, other) == expected
+
+
+def test_a_short_note_with_a_heading_still_states_its_facts():
+    assert contradicts("# Limits\nThe timeout is 30 seconds", "The timeout is 10 seconds")
+    assert not contradicts("Guide: Testing: ## Testing", "Guide: Memories: ## Memories")
+
+
+def test_the_sections_of_one_imported_file_do_not_contradict(project):
+    sections = {"Read": "The timeout is 5s.", "Write": "The timeout is 30s.", "More": "So. " * 3000}
+    text = "".join(f"## {heading}\n{body}\n" for heading, body in sections.items())
+    assert project.json("import", project.write("guide.md", text))["imported"] > 2
+    assert reviewed(project) == []
