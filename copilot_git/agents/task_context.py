@@ -227,7 +227,7 @@ def _memories(store: Store, task: Record, prd: Record | None, query: str) -> lis
             for hit in search(
                 store, query, kinds=[MEMORY.name], types=[type], limit=_SEARCHED, personal=personal
             ):
-                record = stores[hit.scope].records.at_path(MEMORY, hit.path)
+                record = stores[hit.scope].records.at_path(hit.path)
                 if record and shares_words(task.title, record.whole_text, least=1):
                     found.append(Scoped(stores[hit.scope], record))
             newest = [memory for memory in reversed(own) if memory["type"] == type][:_NEWEST]

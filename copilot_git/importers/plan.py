@@ -130,7 +130,7 @@ class Plan:
 
     def _holder(self, kind: Kind, wanted: Slot) -> Record | None:
         held = self._occupied(kind).get(wanted)
-        return self._store.records.at_path(kind, held) if isinstance(held, str) else held
+        return self._store.records.at_path(held) if isinstance(held, str) else held
 
     def _place(self, step: Step, wanted: Slot, earlier: list[Step]) -> None:
         row, kind = step.row, step.row.kind

@@ -4,7 +4,6 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from copilot_git.errors import AmbiguousId, NotFound
 from copilot_git.initiatives.checkpoints import save_checkpoint, standing
 from copilot_git.memory.membership import memories_of
 from copilot_git.memory.memories import neighbours, remember
@@ -154,13 +153,10 @@ def complete_initiative(
 
 def _prd_id(store: Store, reference: str) -> str:
     """The PRD may be on another branch, and the rest of a checkpoint is worth more than a link."""
-    try:
-        return store.records.get(PRD, reference).id
-    except AmbiguousId:
-        raise
-    except NotFound:
-        store.warn("a PRD that you named is not here; the link is kept, and `tc lint` lists it")
-        return reference
+    if prd := store.records.get_if_any(PRD, reference):
+        return prd.id
+    store.warn("a PRD that you named is not here; the link is kept, and `tc lint` lists it")
+    return reference
 
 
 def _initiative(store: Store, record: Record) -> Initiative:

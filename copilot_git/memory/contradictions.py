@@ -10,7 +10,7 @@ from typing import NamedTuple
 from copilot_git.memory.scopes import Scoped, scopes
 from copilot_git.store import ids
 from copilot_git.store.derived import derived
-from copilot_git.store.kinds import MEMORY, PATTERN, kind_of
+from copilot_git.store.kinds import MEMORY, PATTERN
 from copilot_git.store.places import TEAM
 from copilot_git.store.record import Record
 from copilot_git.store.records import Records
@@ -117,7 +117,7 @@ class Contradictions:
         if isinstance(holder, Scoped):
             return holder
         if holder not in self._read:
-            record = holder.records.at_path(kind_of(holder.path) or MEMORY, holder.path)
+            record = holder.records.at_path(holder.path)
             self._read[holder] = Scoped(holder.store, record) if record else None
         return self._read[holder]
 

@@ -108,7 +108,7 @@ class Duplicates:
                 self._store.progress("Comparing memories", len(memories) - at, len(memories))
 
     def _record(self, path: str) -> Record:
-        record = self._store.records.at_path(MEMORY, path)
+        record = self._store.records.at_path(path)
         if record is None:
             raise Conflict(f"{path} was removed while it was being read; try again")
         return record

@@ -1,10 +1,10 @@
 """The team's memories and the personal ones, seen together. Each scope is a store of its own."""
 
 import heapq
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from copilot_git.errors import AmbiguousId, Invalid, NotFound
+from copilot_git.errors import AmbiguousId, Invalid
 from copilot_git.store import ids, places
 from copilot_git.store.fields import Choice
 from copilot_git.store.kinds import MEMORY
@@ -49,23 +49,17 @@ def find_memory(store: Store, reference: str) -> Scoped:
         Scoped(each, each.records.get(MEMORY, reference))
         for each in stores
         if each.records.find(MEMORY, reference)
-    ] or list(_starting_with(stores, reference))
+    ] or [
+        Scoped(each, record)
+        for each in stores
+        if (record := each.records.get_if_any(MEMORY, reference))
+    ]
     if len(found) > 1:
         named = " and ".join(each.location(record.path) for each, record in found)
         is_whole = found[0].record.key == ids.key_of(MEMORY, reference)
         remedy = "change the id in one of them" if is_whole else "type more of the id"
         raise AmbiguousId(f"'{reference}' matches {named}; {remedy}")
     return found[0] if found else Scoped(store, store.records.get(MEMORY, reference))
-
-
-def _starting_with(stores: Sequence[Store], reference: str) -> Iterator[Scoped]:
-    for store in stores:
-        try:
-            yield Scoped(store, store.records.get(MEMORY, reference))
-        except AmbiguousId:
-            raise
-        except NotFound:
-            continue
 
 
 def memories_in_recall(store: Store) -> Iterator[Scoped]:

@@ -9,7 +9,7 @@ from copilot_git.memory.staleness import Staleness
 from copilot_git.memory.view import Memory, describe_scoped
 from copilot_git.results import IF_SET
 from copilot_git.search.records import SearchHit, search
-from copilot_git.store.kinds import KINDS, MEMORY
+from copilot_git.store.kinds import MEMORY
 from copilot_git.store.store import Store
 from copilot_git.store.unreviewed import Unreviewed
 
@@ -52,7 +52,7 @@ def search_records(
         limit=limit,
         personal=[each for each in stores.values() if each is not store],
     )
-    records = {hit: stores[hit.scope].records.at_path(KINDS[hit.kind], hit.path) for hit in hits}
+    records = {hit: stores[hit.scope].records.at_path(hit.path) for hit in hits}
     staleness = {
         scope: Staleness(each, filter(None, (records[hit] for hit in hits if hit.scope == scope)))
         for scope, each in stores.items()
@@ -86,7 +86,7 @@ def near_memories(
     most = limit if agent is None else sum(counts)
     personal = [each for each in stores.values() if each is not store]
     hits = search(store, query, kinds=[MEMORY.name], types=types, limit=most, personal=personal)
-    records = ((hit, stores[hit.scope].records.at_path(MEMORY, hit.path)) for hit in hits)
+    records = ((hit, stores[hit.scope].records.at_path(hit.path)) for hit in hits)
     found = [
         # A score has no upper bound.
         (Scoped(stores[hit.scope], record), math.tanh(hit.score))

@@ -91,5 +91,5 @@ def _replaced_by(personal: Store, record: Record) -> list[Record]:
     successors, chain = superseded(personal.records), [record]
     for newer in chain:
         paths = (path for path, successor in successors.items() if successor == newer.id)
-        chain += filter(None, (personal.records.at_path(MEMORY, path) for path in paths))
+        chain += filter(None, (personal.records.at_path(path) for path in paths))
     return chain[1:]

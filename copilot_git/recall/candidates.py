@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from copilot_git.store.kinds import MEMORY, PATTERN, kind_of
+from copilot_git.store.kinds import MEMORY, PATTERN
 from copilot_git.store.record import Record
 from copilot_git.store.store import Store
 from copilot_git.store.successors import superseded
@@ -27,8 +27,3 @@ def withheld(store: Store) -> set[str]:
     """The paths of superseded memories, and of suggestions for an agent, which are no facts."""
     suggestions = store.records.select(MEMORY, {"type": "agent_improvement"})
     return {*superseded(store.records), *(each.path for each in suggestions)}
-
-
-def record_at(store: Store, path: str) -> Record | None:
-    kind = kind_of(path)
-    return store.records.at_path(kind, path) if kind else None

@@ -18,7 +18,7 @@ from copilot_git.memory.citations import (
     place,
 )
 from copilot_git.patterns.pending import pending_rules
-from copilot_git.recall.candidates import KINDS, Chosen, record_at, stamp, withheld
+from copilot_git.recall.candidates import KINDS, Chosen, stamp, withheld
 from copilot_git.store.derived import derived
 from copilot_git.store.places import TEAM
 from copilot_git.store.record import Record
@@ -53,7 +53,7 @@ def on_files(stores: Sequence[Store], paths: Mapping[str, Focus]) -> list[Chosen
     found = [
         (rank, Chosen(store, record, reason))
         for (store, source), (rank, reason) in best.items()
-        if (record := record_at(store, source))
+        if (record := store.records.at_path(source))
     ]
     found += _pending(stores, list(paths))
     found.sort(key=lambda each: each[1].record.created or "~", reverse=True)
@@ -221,7 +221,7 @@ class _Table:
         ]
 
     def _has_moved(self, source: str, cited: str, path: str) -> bool:
-        record = None if (self._root / cited).exists() else record_at(self._store, source)
+        record = None if (self._root / cited).exists() else self._store.records.at_path(source)
         if record is None:
             return False
         from copilot_git.memory.staleness import Staleness

@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from copilot_git.recall.candidates import KINDS, record_at, stamp, withheld
+from copilot_git.recall.candidates import KINDS, stamp, withheld
 from copilot_git.search.documents import Document
 from copilot_git.search.encoder import Encoder, Unusable
 from copilot_git.search.index import Index
@@ -123,7 +123,7 @@ class Library:
 
     def _found(self, key: str) -> tuple[Store, Record] | None:
         scope, _, path = key.partition(":")
-        record = record_at(self._stores[scope], path)
+        record = self._stores[scope].records.at_path(path)
         return (self._stores[scope], record) if record else None
 
     @cached_property

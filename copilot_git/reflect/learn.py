@@ -247,10 +247,9 @@ def _take_back(store: Store, correction: Correction) -> None:
         return
     with store.batch() as batch:
         for path in correction.written:
-            kind = kind_of(path)
-            record = store.records.at_path(kind, path) if kind else None
+            record = store.records.at_path(path)
             if record and path not in batch.changes:
-                remove_pattern(store, record) if kind is PATTERN else batch.delete(record)
+                remove_pattern(store, record) if record.kind is PATTERN else batch.delete(record)
         for path, content in correction.replaced.items():
             if path in _amended(store, correction):
                 if batch.read(path) is not None:

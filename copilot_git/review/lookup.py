@@ -58,7 +58,7 @@ def _at_path(store: Store, reference: str) -> list[Found]:
         paths.append(Path(os.path.abspath(reference)).relative_to(store.tree.root).as_posix())
     for path in paths:
         if kind := kind_of(path):
-            record = store.records.at_path(kind, path)
+            record = store.records.at_path(path)
             problem = next(
                 (e for e in store.records.catalog.problems(kind) if e.path == path), None
             )
@@ -73,13 +73,8 @@ def _whole(store: Store, kind: Kind, reference: str) -> list[Found]:
 
 
 def _started(store: Store, kind: Kind, reference: str) -> list[Found]:
-    try:
-        record = store.records.get(kind, reference)
-    except AmbiguousId:
-        raise
-    except NotFound:
-        return []
-    return [Found(store, kind, record.path, record)]
+    record = store.records.get_if_any(kind, reference)
+    return [Found(store, kind, record.path, record)] if record else []
 
 
 def _unreadable(store: Store, kind: Kind, reference: str) -> list[Found]:
@@ -89,5 +84,5 @@ def _unreadable(store: Store, kind: Kind, reference: str) -> list[Found]:
         Found(store, kind, problem.path, None, problem)
         for problem in store.records.catalog.problems(kind)
         if ids.key_of(kind, problem.path.rpartition("/")[2]).startswith(starts)
-        and not store.records.at_path(kind, problem.path)
+        and not store.records.at_path(problem.path)
     ]

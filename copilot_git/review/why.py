@@ -172,7 +172,7 @@ def _changed_records(
         for path, after, _ in (each for kind, each in by_kind if kind is wanted):
             if wanted is EVENT:
                 record = store.records.find(TASK, ids.subject_of(path))
-            elif not (record := store.records.at_path(wanted, path)) and after:
+            elif not (record := store.records.at_path(path)) and after:
                 then = record_in(path, objects.read_file(path, after.blob))
                 record = then and (store.records.find(wanted, then.id) or then)
             if record and (record.kind is not MEMORY or record["type"] == "decision"):

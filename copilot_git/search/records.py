@@ -30,7 +30,6 @@ from copilot_git.store.kinds import (
     SESSION,
     STORE_FOLDER,
     Kind,
-    kind_of,
 )
 from copilot_git.store.places import TEAM
 from copilot_git.store.record import Record
@@ -81,12 +80,8 @@ class RecordCorpus:
 
     def load(self, keys: Sequence[str], /) -> Iterator[Document]:
         for path in keys:
-            if record := self.record(path):
+            if record := self._records.at_path(path):
                 yield document_of(record, self._withheld.get(path))
-
-    def record(self, path: str) -> Record | None:
-        kind = kind_of(path)
-        return self._records.at_path(kind, path) if kind else None
 
     @cached_property
     def _withheld(self) -> dict[str, str]:
@@ -144,7 +139,7 @@ def search(
         if key in repeats or len(found) >= limit:
             continue
         name = key.partition(STORE_FOLDER)[0]
-        if record := RecordCorpus(stores[name]).record(key.removeprefix(name)):
+        if record := stores[name].records.at_path(key.removeprefix(name)):
             found.append(_hit(record, score, query, stores[name].scope))
     return found
 
@@ -154,7 +149,7 @@ def _repeated_summaries(store: Store, paths: Collection[str]) -> set[str]:
 
     def summaries(kind: Kind) -> dict[str, str]:
         own = (path for path in paths if path.startswith(f"{kind.path}/"))
-        records = filter(None, (store.records.at_path(kind, path) for path in own))
+        records = filter(None, (store.records.at_path(path) for path in own))
         return {record.path: record.body.strip() for record in records}
 
     told = set(summaries(SESSION).values()) - {""}

@@ -7,7 +7,7 @@ from copilot_git.files import write_checked
 from copilot_git.search.encoder import Encoder
 from copilot_git.search.libraries import Array, np
 from copilot_git.store.derived import read_cached
-from copilot_git.store.kinds import MEMORY, PATTERN, kind_of
+from copilot_git.store.kinds import MEMORY, PATTERN
 from copilot_git.store.store import Store
 
 # A byte for each number moves a cosine by under 0.005, and makes the file a quarter of the size.
@@ -78,8 +78,7 @@ def record_vectors(store: Store, encoder: Encoder) -> Vectors:
     """By path. Tasks and work products have none: it would take longer and find no more."""
 
     def text_of(path: str) -> str:
-        kind = kind_of(path)
-        record = store.records.at_path(kind, path) if kind else None
+        record = store.records.at_path(path)
         return record.whole_text if record else ""
 
     digests = store.records.digests(MEMORY) | store.records.digests(PATTERN)

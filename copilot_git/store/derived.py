@@ -29,7 +29,7 @@ def derived(
     store.patience.spend(len(new))
     current = {digest: cached[digest] for _, _, digest in listed if digest in cached}
     for kind, path, digest in new:
-        if record := records.at_path(kind, path):
+        if record := records.at_path(path):
             current[digest] = derive(record)
     if current.keys() != cached.keys():
         write_checked(store.cache_folder / name, json.dumps(current).encode())

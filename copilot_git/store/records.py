@@ -11,7 +11,7 @@ from copilot_git.markdown.page import split
 from copilot_git.phrasing import first_few
 from copilot_git.store import ids
 from copilot_git.store.catalog import OWN_COLUMNS, Catalog
-from copilot_git.store.kinds import EVENT, KINDS, MEMORY, STREAM, Kind
+from copilot_git.store.kinds import EVENT, KINDS, MEMORY, STREAM, Kind, kind_of
 from copilot_git.store.record import Record
 
 _SELECT = "SELECT path, masked, fields, extra FROM files WHERE kind = ? AND key IS NOT NULL"
@@ -37,6 +37,14 @@ class Records:
 
     def get(self, kind: Kind, reference: str) -> Record:
         """The record that a person means: by id in any case, a stream's name, or an id's start."""
+        if record := self.get_if_any(kind, reference):
+            return record
+        hint = f"`tc {kind.name} list`" if kind.name in _HAS_LIST_COMMAND else f"{kind.path}/"
+        noun = kind.noun[0].upper() + kind.noun[1:]
+        raise NotFound(f"{noun} '{reference}' not found; see {hint}")
+
+    def get_if_any(self, kind: Kind, reference: str) -> Record | None:
+        """As `get`, but None if nothing matches. Several matches still raise."""
         key = ids.key_of(kind, reference.encode(errors="replace").decode())
         matches = self._exact(kind, key)
         if len(matches) > 1:
@@ -50,11 +58,7 @@ class Records:
         if len(matches) > 1:
             named = first_few([match.id for match in matches], 8)
             raise AmbiguousId(f"'{reference}' matches {named}; type more of the id")
-        if not matches:
-            hint = f"`tc {kind.name} list`" if kind.name in _HAS_LIST_COMMAND else f"{kind.path}/"
-            noun = kind.noun[0].upper() + kind.noun[1:]
-            raise NotFound(f"{noun} '{reference}' not found; see {hint}")
-        return matches[0]
+        return matches[0] if matches else None
 
     def find(self, kind: Kind, reference: str | None) -> Record | None:
         """The record that a link in a file names, if it is here. A prefix does not count."""
@@ -132,7 +136,9 @@ class Records:
         sql = "SELECT path, digest FROM files WHERE kind = ? AND key IS NOT NULL"
         return dict(self.catalog.query(kind, sql, (kind.name,)))
 
-    def at_path(self, kind: Kind, path: str) -> Record | None:
+    def at_path(self, path: str) -> Record | None:
+        if not (kind := kind_of(path)):
+            return None
         sql = _SELECT.replace("kind =", "+kind =") + " AND path = ?"  # use the index on path
         rows = self.catalog.query(kind, sql, (kind.name, path))
         return self._record(kind, rows[0]) if rows else None
@@ -184,7 +190,7 @@ class Records:
         starts = (f"{key}-", f"{key}.md", f"{key}.markdown") if whole else key
         for problem in self.catalog.problems(kind):
             name = ids.key_of(kind, problem.path.rpartition("/")[2])
-            if name.startswith(starts) and not self.at_path(kind, problem.path):
+            if name.startswith(starts) and not self.at_path(problem.path):
                 raise Invalid(str(problem))
 
     def _record(self, kind: Kind, row: tuple[str, int, str, str]) -> Record:

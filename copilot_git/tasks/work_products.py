@@ -89,7 +89,7 @@ def search_work_products(store: Store, query: str, *, limit: int = 10) -> list[W
     from copilot_git.search.records import search
 
     hits = search(store, query, kinds=[WORK_PRODUCT.name], limit=limit)
-    found = ((store.records.at_path(WORK_PRODUCT, hit.path), hit.snippet) for hit in hits)
+    found = ((store.records.at_path(hit.path), hit.snippet) for hit in hits)
     return [
         replace(_work_product(store, record), snippet=snippet)
         for record, snippet in found
