@@ -218,7 +218,7 @@ def _memories(store: Store, task: Record, prd: Record | None, query: str) -> lis
     link = task["initiative"] or (prd["initiative"] if prd else None)
     initiative = records.find(INITIATIVE, link) or current_initiative(store)
     own = memories_of(store, initiative) if initiative else []
-    stores = dict(scopes(store))
+    stores = {each.scope: each for each in scopes(store)}
     personal = [each for each in stores.values() if each is not store]
     found: list[Scoped] = []
     for type in ("decision", "lesson"):

@@ -8,7 +8,7 @@ from copilot_git.store.store import Store
 
 def pins(store: Store) -> Sections:
     """Their section, or none. Most stores have no pin, and then need not load what shows one."""
-    if not (pinned := list(newest_first(_pinned_in(each) for _, each in scopes(store)))):
+    if not (pinned := list(newest_first(_pinned_in(each) for each in scopes(store)))):
         return []
     from copilot_git.brief.memory_sections import Recollection
 

@@ -102,7 +102,7 @@ class Id(click.types.StringParamType):
             with Store.open() as store:
                 known = [
                     row
-                    for _, scope in scopes(store)
+                    for scope in scopes(store)
                     for kind in self.kinds
                     for row in scope.records.columns(kind, "id", "title")
                 ]

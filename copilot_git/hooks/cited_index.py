@@ -9,7 +9,7 @@ from copilot_git.files import read_checked, write_checked
 from copilot_git.hooks.place import Place
 from copilot_git.store import places
 from copilot_git.store.kinds import MEMORY
-from copilot_git.store.sources import UNSETTLED, WorkTree
+from copilot_git.store.sources import UNSETTLED, WorkTree, summary_of
 
 # Change this name when what the file holds changes.
 _FILE = "cited-index-2"
@@ -25,8 +25,7 @@ def may_be_cited(place: Place, earlier: Mapping[str, Sequence[str]]) -> bool:
     signatures = [WorkTree(root).signatures(MEMORY.path) for root in roots] if earlier else []
     if not any(signatures):
         return False
-    # The hash of a tuple of numbers is the same in every process.
-    stamp = repr([("".join(each), hash(tuple(each.values()))) for each in signatures]).encode()
+    stamp = " ".join(map(summary_of, signatures)).encode()
     data = read_checked(place.cache_folder / _FILE, stamp)
     if data is None:
         data = _made(place)

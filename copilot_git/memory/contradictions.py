@@ -10,7 +10,7 @@ from typing import NamedTuple
 from copilot_git.memory.scopes import Scoped, scopes
 from copilot_git.store import ids
 from copilot_git.store.derived import derived
-from copilot_git.store.kinds import MEMORY, PATTERN
+from copilot_git.store.kinds import RECALLED_KINDS
 from copilot_git.store.places import TEAM
 from copilot_git.store.record import Record
 from copilot_git.store.records import Records
@@ -20,7 +20,6 @@ from copilot_git.text.opposition import opposed
 from copilot_git.text.overlaps import Overlaps
 from copilot_git.text.statements import Statement, statements
 
-KINDS = (MEMORY, PATTERN)
 # Change the name when the keys of a statement change.
 _CACHE_FILE = "statements-3"
 # Each statement is compared with this many of the nearest, which keeps a review linear.
@@ -54,8 +53,8 @@ class Contradictions:
         without: Collection[str] = (),
         others: Sequence[Record] = (),
     ) -> None:
-        team = store if store.scope == TEAM else store.in_scope(TEAM)
-        every = [(each, each.records) for _, each in scopes(team)]
+        team = store.in_scope(TEAM)
+        every = [(each, each.records) for each in scopes(team)]
         self._sources = [(team, records)] if records else every
         self._without = without
         self._others = [Scoped(team, each) for each in others]
@@ -128,7 +127,7 @@ class Contradictions:
 
 
 def cached_keys(store: Store, records: Records | None = None) -> dict[str, list[str]]:
-    return derived(store, _CACHE_FILE, KINDS, _keys_of, records)
+    return derived(store, _CACHE_FILE, RECALLED_KINDS, _keys_of, records)
 
 
 def statements_of(record: Record) -> Sequence[Statement]:

@@ -6,9 +6,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from copilot_git.files import read_checked, write_checked
-from copilot_git.memory.scopes import scopes
+from copilot_git.memory.scopes import scopes, stamp_of
 from copilot_git.phrasing import first_few
-from copilot_git.store.kinds import MEMORY, PATTERN
 from copilot_git.store.patience import Busy
 from copilot_git.store.places import TEAM
 from copilot_git.store.record import Record
@@ -29,7 +28,7 @@ class Marks:
     """Works only for the records that it is asked about. Each `store` is the record's scope's."""
 
     def __init__(self, store: Store) -> None:
-        self._store = store if store.scope == TEAM else store.in_scope(TEAM)
+        self._store = store.in_scope(TEAM)
         self._file = self._store.cache_folder / _CACHE_FILE
         self._unreviewed: dict[Store, Unreviewed] = {}
         self.is_behind = False
@@ -70,10 +69,7 @@ class Marks:
 
     @cached_property
     def _stamp(self) -> bytes:
-        catalogs = [each.records.catalog for _, each in scopes(self._store)]
-        return " ".join(
-            each.stamp(kind) for each in catalogs for kind in (MEMORY, PATTERN)
-        ).encode()
+        return stamp_of(scopes(self._store)).encode()
 
     @cached_property
     def _contradictions(self) -> "Contradictions":

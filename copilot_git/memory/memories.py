@@ -136,10 +136,12 @@ def _advice(memory: Scoped, rival: Scoped) -> str:
 def _warn_of_other_scopes(store: Store, memory: Record) -> None:
     from copilot_git.memory.duplicates import Duplicates
 
-    for scope, other in scopes(store.in_scope(TEAM)):
+    for other in scopes(store.in_scope(TEAM)):
         for same in Duplicates(other).same(content_of(memory)) if other is not store else ():
             if same.path not in superseded(other.records):
-                store.warn(f"the {scope} memory {same.id} says the same; delete one of the two")
+                store.warn(
+                    f"the {other.scope} memory {same.id} says the same; delete one of the two"
+                )
 
 
 def get_memory(store: Store, reference: str) -> Memory:
@@ -219,8 +221,8 @@ def matching_memories(
         return (Scoped(holder, each) for each in found if each["pinned"] or not pinned)
 
     # Only the team's memories belong to an initiative.
-    stores = [(TEAM, store)] if initiative else scopes(store)
-    return newest_first(matching_in(each) for name, each in stores if wanted in (None, name))
+    stores = [store] if initiative else scopes(store)
+    return newest_first(matching_in(each) for each in stores if wanted in (None, each.scope))
 
 
 def _matching(

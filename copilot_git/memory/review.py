@@ -50,7 +50,7 @@ def review_memories(store: Store) -> Review:
         for newer, ((_, older), _, theirs) in Contradictions(store).pairs()
     ]
     opposed = {frozenset((each.id, each.of)) for each in contradictions}
-    reviews = [_review(each, opposed) for _, each in scopes(store)]
+    reviews = [_review(each, opposed) for each in scopes(store)]
     return Review(
         contradictions=contradictions,
         duplicates=[doubt for each in reviews for doubt in each.duplicates],

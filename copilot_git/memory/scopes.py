@@ -7,7 +7,7 @@ from typing import NamedTuple
 from copilot_git.errors import AmbiguousId, Invalid
 from copilot_git.store import ids, places
 from copilot_git.store.fields import Choice
-from copilot_git.store.kinds import MEMORY
+from copilot_git.store.kinds import MEMORY, RECALLED_KINDS
 from copilot_git.store.places import GLOBAL, PRIVATE, TEAM
 from copilot_git.store.record import Record
 from copilot_git.store.sources import WorkTree
@@ -24,15 +24,22 @@ class Scoped(NamedTuple):
     record: Record
 
 
-def scopes(store: Store) -> Iterator[tuple[str, Store]]:
+def scopes(store: Store) -> Iterator[Store]:
     """The team's store, then each personal one that has a memory. They close with the team's."""
-    yield store.scope, store
+    yield store
     # A commit holds no personal memory.
     if store.scope != TEAM or store.is_past:
         return
     for scope in (PRIVATE, GLOBAL):
         if WorkTree(places.records_root(store.repository, scope)).signatures(MEMORY.path):
-            yield scope, store.in_scope(scope)
+            yield store.in_scope(scope)
+
+
+def stamp_of(stores: Iterable[Store]) -> str:
+    """Changes whenever a memory or a pattern of these stores does."""
+    return " ".join(
+        f"{each.scope} {each.records.catalog.stamp(*RECALLED_KINDS)}" for each in stores
+    )
 
 
 def scope_named(name: str) -> str:
@@ -44,7 +51,7 @@ def scope_named(name: str) -> str:
 
 def find_memory(store: Store, reference: str) -> Scoped:
     """By id or its start, in any scope. A whole id wins over the start of another."""
-    stores = [each for _, each in scopes(store)]
+    stores = list(scopes(store))
     found = [
         Scoped(each, each.records.get(MEMORY, reference))
         for each in stores
@@ -65,7 +72,7 @@ def find_memory(store: Store, reference: str) -> Scoped:
 def memories_in_recall(store: Store) -> Iterator[Scoped]:
     """Of every scope, newest first."""
     return newest_first(
-        in_recall(each, each.records.select(MEMORY, newest_first=True)) for _, each in scopes(store)
+        in_recall(each, each.records.select(MEMORY, newest_first=True)) for each in scopes(store)
     )
 
 

@@ -40,7 +40,7 @@ def search_records(
     limit: int = 10,
 ) -> list[MarkedHit]:
     """Best first. Within one filter any value counts; a record must pass every filter."""
-    stores = dict(scopes(store))
+    stores = {each.scope: each for each in scopes(store)}
     hits = search(
         store,
         query,
@@ -81,7 +81,7 @@ def near_memories(
     """Whole memories in the order of `recall`. `agent` is their metadata's agentId."""
     types = [MEMORY.typed("type", type)] if type else []
     # The index does not know the agent, so every match is looked at.
-    stores = dict(scopes(store))
+    stores = {each.scope: each for each in scopes(store)}
     counts = (len(each.records.digests(MEMORY)) for each in stores.values())
     most = limit if agent is None else sum(counts)
     personal = [each for each in stores.values() if each is not store]

@@ -46,8 +46,8 @@ def share_memory(store: Store, reference: str) -> StoredMemory:
 
 
 def _to_share(store: Store, reference: str) -> Scoped:
-    for scope, each in scopes(store):
-        if scope != TEAM and each.records.find(MEMORY, reference):
+    for each in scopes(store):
+        if each.scope != TEAM and each.records.find(MEMORY, reference):
             return Scoped(each, each.records.get(MEMORY, reference))
     found = find_memory(store, reference)
     if found.store.scope == TEAM:

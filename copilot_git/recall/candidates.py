@@ -2,12 +2,10 @@
 
 from typing import NamedTuple
 
-from copilot_git.store.kinds import MEMORY, PATTERN
+from copilot_git.store.kinds import MEMORY
 from copilot_git.store.record import Record
 from copilot_git.store.store import Store
 from copilot_git.store.successors import superseded
-
-KINDS = (MEMORY, PATTERN)
 
 
 class Chosen(NamedTuple):
@@ -16,11 +14,6 @@ class Chosen(NamedTuple):
     store: Store
     record: Record
     reason: str
-
-
-def stamp(store: Store) -> str:
-    """Changes whenever a memory or a pattern of this store does."""
-    return " ".join(store.records.catalog.stamp(kind) for kind in KINDS)
 
 
 def withheld(store: Store) -> set[str]:

@@ -17,9 +17,11 @@ from copilot_git.memory.citations import (
     parse_lines_entry,
     place,
 )
+from copilot_git.memory.scopes import stamp_of
 from copilot_git.patterns.pending import pending_rules
-from copilot_git.recall.candidates import KINDS, Chosen, stamp, withheld
+from copilot_git.recall.candidates import Chosen, withheld
 from copilot_git.store.derived import derived
+from copilot_git.store.kinds import RECALLED_KINDS
 from copilot_git.store.places import TEAM
 from copilot_git.store.record import Record
 from copilot_git.store.store import Store
@@ -73,12 +75,12 @@ def _pending(stores: Sequence[Store], paths: Sequence[str]) -> Iterator[tuple[_R
 
 def update_table(store: Store) -> bytes:
     """Lines of a key, a tab and JSON. A hook finds one without parsing the thousands of others."""
-    file, current = store.cache_folder / _TABLE, stamp(store).encode()
+    file, current = store.cache_folder / _TABLE, stamp_of([store]).encode()
     if table := read_checked(file, current):
         return table
     hidden = withheld(store)
     rows: dict[str, list[list[object]]] = {}
-    for source, links in derived(store, _LINKS, KINDS, _links).items():
+    for source, links in derived(store, _LINKS, RECALLED_KINDS, _links).items():
         for key, *details in () if source in hidden else links:
             rows.setdefault(key, []).append([source, *details])
     lines = (f"\n{json.dumps(key)}\t{json.dumps(each)}" for key, each in rows.items())

@@ -9,7 +9,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from copilot_git.recall.candidates import KINDS, stamp, withheld
+from copilot_git.memory.scopes import stamp_of
+from copilot_git.recall.candidates import withheld
 from copilot_git.search.documents import Document
 from copilot_git.search.encoder import Encoder, Unusable
 from copilot_git.search.index import Index
@@ -17,6 +18,7 @@ from copilot_git.search.libraries import Array, np
 from copilot_git.search.records import document_of, encoder_in_use, model_in_use
 from copilot_git.search.update import DOCUMENT_COST
 from copilot_git.search.vectors import record_vectors, text_vectors
+from copilot_git.store.kinds import RECALLED_KINDS
 from copilot_git.store.patience import Patience
 from copilot_git.store.record import Record
 from copilot_git.store.store import Store
@@ -88,7 +90,7 @@ class Library:
                 record_vectors(store, self._encoder).add()
 
     def stamp(self) -> str:
-        return " ".join(f"{scope} {stamp(store)}" for scope, store in self._stores.items())
+        return stamp_of(self._stores.values())
 
     def versions(self) -> Mapping[str, str]:
         return self._versions
@@ -131,7 +133,7 @@ class Library:
         versions: dict[str, str] = {}
         for scope, store in self._stores.items():
             hidden = withheld(store)
-            for kind in KINDS:
+            for kind in RECALLED_KINDS:
                 digests = store.records.digests(kind).items()
                 versions |= {
                     f"{scope}:{path}": each for path, each in digests if path not in hidden

@@ -7,9 +7,9 @@ from copilot_git.errors import Invalid
 from copilot_git.memory.citations import Lines
 from copilot_git.memory.scopes import scopes
 from copilot_git.patterns.pending import NOT_ACCEPTED, is_pending
-from copilot_git.recall.candidates import KINDS, Chosen
+from copilot_git.recall.candidates import Chosen
 from copilot_git.recall.files import Focus, on_files
-from copilot_git.store.kinds import PATTERN
+from copilot_git.store.kinds import PATTERN, RECALLED_KINDS
 from copilot_git.store.places import PRIVATE
 from copilot_git.store.store import Store
 
@@ -71,7 +71,7 @@ def recall_new(
     A file's next memories take the place of those that were told. A text's do not, since they
     would be worse.
     """
-    stores = [each for _, each in scopes(store)]
+    stores = list(scopes(store))
     found: dict[tuple[Store, str], Chosen] = {}
     for each in on_files(stores, paths) if paths else ():
         if len(found) < _MOST_ON_FILES and is_new(each):
@@ -97,7 +97,9 @@ def _on_text(stores: Sequence[Store], text: str, *, failure: bool) -> list[Chose
     from copilot_git.recall.failures import Failure, read_failure
 
     said = read_failure(text) if failure else Failure(text, "")
-    records = (each for store in stores for kind in KINDS for each in store.records.select(kind))
+    records = (
+        each for store in stores for kind in RECALLED_KINDS for each in store.records.select(kind)
+    )
     if not any(map(is_worth_a_search, said)) or not next(records, None):
         return []
     from copilot_git.recall.library import Library

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 
 from copilot_git.git.repository import Repository
 from copilot_git.store import places
-from copilot_git.store.kinds import MEMORY, PATTERN
+from copilot_git.store.kinds import RECALLED_KINDS
 from copilot_git.store.permissions import make_folder, write_local
 from copilot_git.store.record import Record
 
@@ -40,7 +40,7 @@ class Told:
         """The memories and patterns that a brief has shown whole."""
         from copilot_git.memory.scopes import scopes
 
-        for (_, each), kind, id in product(scopes(store), (MEMORY, PATTERN), ids):
+        for each, kind, id in product(scopes(store), RECALLED_KINDS, ids):
             if record := each.records.find(kind, id):
                 self.add(record)
 

@@ -9,10 +9,10 @@ from pathlib import Path
 from copilot_git.errors import CopilotError
 from copilot_git.files import read_checked, write_checked
 from copilot_git.git.repository import Repository
-from copilot_git.memory.scopes import scopes
+from copilot_git.memory.scopes import scopes, stamp_of
 from copilot_git.portability import start_detached
-from copilot_git.recall.candidates import KINDS, stamp
 from copilot_git.store import places
+from copilot_git.store.kinds import RECALLED_KINDS
 from copilot_git.store.store import Store
 
 _STARTED, _LOCK, _DONE = "recall-update-started", "recall-update-lock", "recall-update-done"
@@ -23,9 +23,9 @@ _FEW = 12
 
 
 def update(store: Store) -> None:
-    stores = [each for _, each in scopes(store)]
-    current = _stamp(store)
-    if any(each.records.digests(kind) for each in stores for kind in KINDS):
+    stores = list(scopes(store))
+    current = stamp_of(stores).encode()
+    if any(each.records.digests(kind) for each in stores for kind in RECALLED_KINDS):
         from copilot_git.memory.marks import Marks
         from copilot_git.recall.files import update_table
         from copilot_git.recall.library import Library
@@ -39,9 +39,9 @@ def update(store: Store) -> None:
 
 def prepare(store: Store) -> None:
     """At a conversation's start, so that the caches are ready when its first prompt comes."""
-    if read_checked(store.cache_folder / _DONE, _stamp(store)):
+    if read_checked(store.cache_folder / _DONE, stamp_of(scopes(store)).encode()):
         return
-    counts = (len(each.records.digests(kind)) for _, each in scopes(store) for kind in KINDS)
+    counts = (len(each.records.digests(kind)) for each in scopes(store) for kind in RECALLED_KINDS)
     if sum(counts) > _FEW:
         start_update(store.repository)
 
@@ -55,10 +55,6 @@ def start_update(repository: Repository) -> None:
         marker.parent.mkdir(parents=True, exist_ok=True)
         marker.touch(exist_ok=False)
         start_detached(__name__, str(repository.root))
-
-
-def _stamp(store: Store) -> bytes:
-    return " ".join(stamp(each) for _, each in scopes(store)).encode()
 
 
 def _update_detached(root: Path) -> None:

@@ -7,7 +7,7 @@ from copilot_git.git.history import paths_changed
 from copilot_git.git.objects import Objects
 from copilot_git.review.pairs import Pair, changed_pairs
 from copilot_git.review.secrets import Masker
-from copilot_git.store.kinds import MEMORY, PATTERN, STORE_FOLDER
+from copilot_git.store.kinds import MEMORY, PATTERN, RECALLED_KINDS, STORE_FOLDER
 from copilot_git.store.record import Record
 from copilot_git.store.records import Records
 from copilot_git.store.sources import Revision
@@ -93,7 +93,7 @@ def changes_statements(pairs: list[Pair]) -> bool:
 
 
 def _stating(record: Record | None) -> Record | None:
-    return record if record and record.kind in (MEMORY, PATTERN) else None
+    return record if record and record.kind in RECALLED_KINDS else None
 
 
 def _superseded_by(successors: list[Record], records: Records) -> Iterator[Record]:

@@ -58,10 +58,10 @@ def trace(store: Store, objects: Objects, reference: str, commits: Sequence[str]
         kind for kind in KINDS.values() if kind is not EVENT or reference[:4].upper() == "LOG-"
     ]
     known = list(_live(store, kinds, reference))
-    for scope, each in () if known else scopes(store):
+    for each in () if known else scopes(store):
         if each is not store and (memory := each.records.find(MEMORY, reference)):
             raise NotFound(
-                f"{memory.id} is a {scope} memory, so git has no history of it; "
+                f"{memory.id} is a {each.scope} memory, so git has no history of it; "
                 f"`tc restore --lost {memory.id}` brings back its previous version"
             )
     for commit in commits:

@@ -26,7 +26,7 @@ class Found(NamedTuple):
 
 def find_record(store: Store, reference: str) -> Found:
     """A path or a whole id wins over the start of an id."""
-    stores = [each for _, each in scopes(store)]
+    stores = list(scopes(store))
     prefix = reference.strip().partition("-")[0].upper()
     likely = [kind for kind in KINDS.values() if kind.prefix == prefix]
     others = [kind for kind in KINDS.values() if kind not in likely and kind is not EVENT]

@@ -54,7 +54,7 @@ class RecordView:
 def view_record(store: Store, reference: str) -> RecordView:
     found = find_record(store, reference)
     record, board, marks = readable(found), Board(store), Marks(store)
-    everywhere = [each.records for _, each in scopes(store)]
+    everywhere = [each.records for each in scopes(store)]
 
     def link(field: str, other: Record) -> Link:
         status = board.status(other) if other.kind is TASK else other.fields.get("status")

@@ -98,7 +98,7 @@ _Found = tuple[Store, Record, str, str | None]
 
 def _citing(store: Store, path: str, lines: Lines | None) -> list[_Found]:
     ranked: list[tuple[int, _Found]] = []
-    for _, holder in scopes(store):
+    for holder in scopes(store):
         replaced = superseded(holder.records)
         every = holder.records.select(MEMORY, newest_first=True)
         memories = [each for each in every if each.path not in replaced]

@@ -25,8 +25,7 @@ from copilot_git.store.kinds import (
     CHECKPOINT,
     EVENT,
     KINDS,
-    MEMORY,
-    PATTERN,
+    RECALLED_KINDS,
     SESSION,
     STORE_FOLDER,
     Kind,
@@ -69,7 +68,7 @@ class RecordCorpus:
         self._records = store.records
 
     def stamp(self) -> str:
-        return " ".join(self._records.catalog.stamp(kind) for kind in KINDS.values())
+        return self._records.catalog.stamp(*KINDS.values())
 
     def versions(self) -> Mapping[str, str]:
         return {
@@ -116,7 +115,7 @@ def search(
     exclude = [_SUPERSEDED] if include_archived else [_SUPERSEDED, _ARCHIVED]
     # A key is a path, which starts with the store's folder; a personal one has its scope in front.
     stores = {"": store} | {each.scope: each for each in personal}
-    encoded = not kinds or {MEMORY, PATTERN}.intersection(map(_named_kind, kinds))
+    encoded = not kinds or set(RECALLED_KINDS).intersection(map(_named_kind, kinds))
     hits = record_index(store).search(
         RecordCorpus(store),
         query,
@@ -191,7 +190,7 @@ def chosen_encoder(cache_folder: Path | None = None) -> str | None:
 def _closeness(stores: Mapping[str, Store], query: str) -> dict[str, float]:
     """The sentence encoder's cosine of the query with each memory and pattern."""
     team = stores[""]
-    has_any = len(stores) > 1 or any(next(team.records.select(k), None) for k in (MEMORY, PATTERN))
+    has_any = len(stores) > 1 or any(next(team.records.select(k), None) for k in RECALLED_KINDS)
     encoder = encoder_in_use(team) if has_any else None
     if not encoder or not encoder.understands(query):
         return {}

@@ -3,7 +3,6 @@
 import json
 import os
 import sqlite3
-import zlib
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -18,7 +17,7 @@ from copilot_git.store.kinds import KINDS, Kind, kind_of
 from copilot_git.store.patience import Patience
 from copilot_git.store.record import Problem
 from copilot_git.store.settings import Settings
-from copilot_git.store.sources import UNSETTLED, Signature, Source
+from copilot_git.store.sources import UNSETTLED, Signature, Source, summary_of
 
 # Fields that have a column of their own, for the queries that must be quick on a large store.
 OWN_COLUMNS = ("status", "priority", "stream")
@@ -90,10 +89,11 @@ class Catalog:
             for line, message in json.loads(listed)
         ]
 
-    def stamp(self, kind: Kind) -> str:
-        """Changes whenever a record of this kind does."""
-        rows = self.query(kind, "SELECT stamp FROM folders WHERE kind = ?", (kind.name,))
-        return str(rows[0][0]) if rows else ""
+    def stamp(self, *kinds: Kind) -> str:
+        """Changes whenever a record of these kinds does."""
+        sql = "SELECT stamp FROM folders WHERE kind = ?"
+        found = (self.query(kind, sql, (kind.name,)) for kind in kinds)
+        return " ".join(str(rows[0][0]) if rows else "" for rows in found)
 
     def notice(self, paths: Sequence[str]) -> None:
         """Caches files just written, so that the next process need not load the YAML parser."""
@@ -138,7 +138,7 @@ class Catalog:
             return UNSETTLED not in signatures.values() and signatures == self._known(folder)
         sql = "SELECT listing FROM folders WHERE kind = ? AND listing IS NOT NULL"
         stored = connection.execute(sql, (kind.name,)).fetchall()
-        return bool(stored) and stored == [(_summary(self.source.signatures(folder)),)]
+        return bool(stored) and stored == [(summary_of(self.source.signatures(folder)),)]
 
     def _known(self, folder: str) -> dict[str, Signature]:
         sql = f"SELECT path, signature FROM files WHERE {_UNDER}"
@@ -159,7 +159,7 @@ class Catalog:
         for path in self._counted(suspects, f"Reading {kind.folder}"):
             changed |= self._update_file(connection, kind, path, signatures[path])
         whole = folder == kind.path and UNSETTLED not in signatures.values()
-        self._mark(connection, kind, _summary(signatures) if whole else None, changed=changed)
+        self._mark(connection, kind, summary_of(signatures) if whole else None, changed=changed)
 
     @staticmethod
     def _mark(
@@ -215,9 +215,3 @@ def _digest(data: bytes) -> str:
     import hashlib
 
     return hashlib.blake2b(data, digest_size=12).hexdigest()
-
-
-def _summary(signatures: dict[str, Signature]) -> str:
-    # The hash of a tuple of numbers is the same in every process.
-    paths = "\n".join(signatures).encode(errors="replace")
-    return f"{zlib.crc32(paths)} {zlib.adler32(paths)} {hash(tuple(signatures.values()))}"

@@ -306,6 +306,8 @@ KINDS = {
 }
 # These may be plain notes, written by hand or in another tool.
 NOTE_KINDS = (MEMORY, INBOX, PATTERN)
+# These are told to agents unasked, and so must not contradict each other.
+RECALLED_KINDS = (MEMORY, PATTERN)
 
 
 def kind_of(path: str) -> Kind | None:

@@ -3,6 +3,7 @@
 import os
 import stat
 import time
+import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -169,3 +170,10 @@ class Revision:
 
     def close(self) -> None:
         self.objects.close()
+
+
+def summary_of(signatures: dict[str, Signature]) -> str:
+    """Changes whenever one of these files does, or one is added or removed."""
+    # The hash of a tuple of numbers is the same in every process.
+    paths = "\n".join(signatures).encode(errors="replace")
+    return f"{zlib.crc32(paths)} {zlib.adler32(paths)} {hash(tuple(signatures.values()))}"

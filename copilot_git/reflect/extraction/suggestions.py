@@ -171,8 +171,8 @@ def _forget(store: Store, suggestion: Suggestion) -> None:
 
 
 def _stamp(store: Store) -> str:
-    stamps = (store.records.catalog.stamp(kind) for kind in (MEMORY, WORK_PRODUCT, TASK))
-    return " ".join([*stamps, store.repository.find_commit("HEAD") or ""])
+    stamp = store.records.catalog.stamp(MEMORY, WORK_PRODUCT, TASK)
+    return " ".join([stamp, store.repository.find_commit("HEAD") or ""])
 
 
 def _reconciled(store: Store, patterns: Sequence[Pattern]) -> list[Suggestion]:
