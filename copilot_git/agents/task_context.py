@@ -14,7 +14,14 @@ from copilot_git.memory.scopes import Scoped, in_recall, scopes
 from copilot_git.search.records import search
 from copilot_git.store import ids
 from copilot_git.store.current_initiative import current_initiative
-from copilot_git.store.kinds import INITIATIVE, MEMORY, PRD, STORE_FOLDER, TASK, WORK_PRODUCT
+from copilot_git.store.kinds import (
+    INITIATIVE,
+    MEMORY,
+    PRD,
+    TASK,
+    WORK_PRODUCT,
+    is_in_store,
+)
 from copilot_git.store.record import Record
 from copilot_git.store.store import Store
 from copilot_git.tasks.board import Board
@@ -109,7 +116,7 @@ def task_context(
 def _changed_files(store: Store) -> dict[str, str]:
     """Without the store, and with the hosts' and tools' hidden folders last."""
     files = branch_changes(store.repository).files
-    paths = (path for path in files if not path.startswith(f"{STORE_FOLDER}/"))
+    paths = (path for path in files if not is_in_store(path))
     return {path: files[path] for path in sorted(paths, key=lambda path: path.startswith("."))}
 
 

@@ -10,7 +10,7 @@ from copilot_git.memory.scopes import Scoped
 from copilot_git.memory.staleness import Staleness
 from copilot_git.patterns.own_rules import general_rules
 from copilot_git.patterns.pattern import pattern_of, pattern_records, ranked
-from copilot_git.store.kinds import PATTERN, STORE_FOLDER
+from copilot_git.store.kinds import PATTERN, is_in_store
 from copilot_git.store.places import TEAM
 from copilot_git.store.record import Record
 from copilot_git.store.store import Store
@@ -101,7 +101,7 @@ class Recollection:
             from copilot_git.git.branch import branch_changes
 
             files, is_default = branch_changes(self._left[0].store.repository)
-            code = {path for path in files if not path.startswith(f"{STORE_FOLDER}/")}
+            code = {path for path in files if not is_in_store(path)}
             found += (each for each in self._left if code and self._cites(each, code))
             found += (
                 each

@@ -16,7 +16,7 @@ from copilot_git.git.repository import Repository
 from copilot_git.guard import Guard, Report
 from copilot_git.guard.file_text import text_to_scan
 from copilot_git.store import places
-from copilot_git.store.kinds import STORE_FOLDER, is_page
+from copilot_git.store.kinds import STORE_FOLDER, is_in_store, is_page
 from copilot_git.store.record import Problem
 from copilot_git.store.settings import CONFIG_PATH, BadSettings, store_holder, team_settings
 from copilot_git.store.sources import Revision
@@ -90,7 +90,7 @@ def unstaged_records(repository: Repository) -> list[str]:
 
 
 def _is_ours(path: str) -> bool:
-    return path == CONFIG_PATH or (path.startswith(f"{STORE_FOLDER}/") and is_page(path))
+    return path == CONFIG_PATH or (is_in_store(path) and is_page(path))
 
 
 def _merge_heads(repository: Repository) -> list[str]:

@@ -12,7 +12,7 @@ from copilot_git.guard.scanner import allowed_lines
 from copilot_git.guard.shell import Read
 from copilot_git.guard.timed_search import ANYWHERE, AT_A_WORD, AT_THE_START, search_all
 from copilot_git.phrasing import clipped
-from copilot_git.store.kinds import STORE_FOLDER
+from copilot_git.store.kinds import is_in_store
 from copilot_git.terminal import printable
 
 _MOST_STALLS, _QUOTED_CHARACTERS = 3, 400
@@ -84,7 +84,7 @@ def violations(
             added[number] += (each for each in commands if check.may_match(unquoted(each.text)))
     for file in files:
         # Records may quote what is forbidden: the rule itself does.
-        if not file.path.startswith(f"{STORE_FOLDER}/"):
+        if not is_in_store(file.path):
             texts = [_Text(file, text) for text in (file.after, *file.before)]
             for number, check in enumerate(checks):
                 new, gone = _difference(check, texts)

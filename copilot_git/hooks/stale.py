@@ -11,7 +11,7 @@ from copilot_git.git.changes import FileChange
 from copilot_git.hooks.cited_index import SCOPES, may_be_cited
 from copilot_git.hooks.place import Place
 from copilot_git.phrasing import clipped, counted
-from copilot_git.store.kinds import MEMORY, STORE_FOLDER
+from copilot_git.store.kinds import MEMORY, is_in_store
 
 if TYPE_CHECKING:
     from copilot_git.hosts.events import Event
@@ -23,7 +23,7 @@ _SUPERSEDE = 'tc memory store "TEXT" --type {type} --cite PATH:FIRST-LAST --supe
 
 
 def at_commit(place: Place, staged: Sequence[FileChange]) -> str:
-    earlier = {each.path: each.before for each in staged if not _is_stored(each.path)}
+    earlier = {each.path: each.before for each in staged if not is_in_store(each.path)}
     if not may_be_cited(place, earlier):
         return ""
     from copilot_git.memory.committed_files import INDEX
@@ -43,7 +43,7 @@ def after_edit(place: Place, event: "Event", files: Collection[Path]) -> str:
     root = place.repository.root
     real = (Path(os.path.realpath(each)) for each in files)
     inside = (each.relative_to(root).as_posix() for each in real if each.is_relative_to(root))
-    earlier: dict[str, list[str]] = {path: [] for path in inside if not _is_stored(path)}
+    earlier: dict[str, list[str]] = {path: [] for path in inside if not is_in_store(path)}
     if not (earlier and place.has_notes):
         return ""
     for entry in index.entries(root, *earlier, literal=True):
@@ -104,7 +104,3 @@ def _made_stale(
             for memory, effects in touched_memories(store.in_scope(scope).records, code)
             if (reason := reason_for(effects))
         ]
-
-
-def _is_stored(path: str) -> bool:
-    return path.startswith(f"{STORE_FOLDER}/")

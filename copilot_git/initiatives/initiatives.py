@@ -13,10 +13,10 @@ from copilot_git.results import DETAIL, IF_SET, CamelCase, to_json
 from copilot_git.store import times
 from copilot_git.store.current_initiative import active_initiatives, find_initiative, is_active
 from copilot_git.store.fields import those_given
-from copilot_git.store.kinds import CHECKPOINT, INITIATIVE, PRD
+from copilot_git.store.kinds import CHECKPOINT, INITIATIVE, LASTING_TYPES, PRD
 from copilot_git.store.record import Record
 from copilot_git.store.store import Store
-from copilot_git.store.successors import superseded
+from copilot_git.store.successors import not_superseded
 
 _HEADINGS = {
     "completed": "Completed",
@@ -161,12 +161,8 @@ def _prd_id(store: Store, reference: str) -> str:
 
 def _initiative(store: Store, record: Record) -> Initiative:
     values, summary = standing(store, record)
-    hidden = superseded(store.records)
-    memories = [
-        each
-        for each in memories_of(store, record)
-        if each.path not in hidden and each["type"] in ("decision", "lesson")
-    ]
+    own = not_superseded(store.records, memories_of(store, record))
+    memories = [each for each in own if each["type"] in LASTING_TYPES]
     staleness = Staleness(store, memories)
     changes = (store.records.last_change(record), record["ended"], values["saved"])
     return Initiative(

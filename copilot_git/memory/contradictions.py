@@ -160,8 +160,8 @@ def is_compatible(holder: Record, other: Record) -> bool:
 
 
 def age(scoped: Scoped) -> tuple[str, str]:
-    """Higher for the newer. A record without a time counts as the newest."""
-    return scoped.record.created or "~", scoped.record.path
+    """Higher for the newer."""
+    return scoped.record.sort_time, scoped.record.path
 
 
 def _keys_of(record: Record) -> list[str]:

@@ -11,12 +11,12 @@ def memories_of(store: Store, initiative: Record) -> list[Record]:
     """Oldest first, superseded ones too. A repeat counts from when it was stored again."""
     records = store.records
     dated = {
-        each.path: (each.created or "~", each)
+        each.path: (each.sort_time, each)
         for each in records.select(MEMORY, {"initiative": initiative})
     }
     for event in records.events(initiative):
         if event["action"] == _ADOPTED and (memory := records.find(MEMORY, event.body.strip())):
-            dated.setdefault(memory.path, (event.created or "~", memory))
+            dated.setdefault(memory.path, (event.sort_time, memory))
     return [memory for _, memory in sorted(dated.values(), key=lambda pair: pair[0])]
 
 

@@ -7,10 +7,10 @@ from copilot_git.memory.duplicates import Duplicates
 from copilot_git.memory.scopes import scopes
 from copilot_git.memory.staleness import GONE, Staleness, stale_reason
 from copilot_git.memory.view import content_of
-from copilot_git.store.kinds import INITIATIVE, MEMORY
+from copilot_git.store.kinds import INITIATIVE
 from copilot_git.store.record import Record
 from copilot_git.store.store import Store
-from copilot_git.store.successors import superseded
+from copilot_git.store.successors import not_superseded
 from copilot_git.text.normal_form import is_same_wording
 
 
@@ -60,9 +60,7 @@ def review_memories(store: Store) -> Review:
 
 
 def _review(store: Store, opposed: set[frozenset[str]]) -> Review:
-    hidden = superseded(store.records)
-    every = store.records.select(MEMORY, newest_first=True)
-    memories = [each for each in every if each.path not in hidden]
+    memories = not_superseded(store.records)
     staleness = Staleness(store, memories)
     review = Review([], _duplicates(store, memories, opposed), [], [])
     for memory in memories:

@@ -12,7 +12,7 @@ from copilot_git.store.places import GLOBAL, PRIVATE, TEAM
 from copilot_git.store.record import Record
 from copilot_git.store.sources import WorkTree
 from copilot_git.store.store import Store
-from copilot_git.store.successors import superseded
+from copilot_git.store.successors import not_superseded
 
 SCOPE = Choice(TEAM, PRIVATE, GLOBAL)
 
@@ -71,17 +71,13 @@ def find_memory(store: Store, reference: str) -> Scoped:
 
 def memories_in_recall(store: Store) -> Iterator[Scoped]:
     """Of every scope, newest first."""
-    return newest_first(
-        in_recall(each, each.records.select(MEMORY, newest_first=True)) for each in scopes(store)
-    )
+    return newest_first(in_recall(each) for each in scopes(store))
 
 
-def in_recall(store: Store, memories: Iterable[Record]) -> list[Scoped]:
-    """Those of a store's memories that are not superseded."""
-    hidden = superseded(store.records)
-    return [Scoped(store, each) for each in memories if each.path not in hidden]
+def in_recall(store: Store, memories: Iterable[Record] | None = None) -> list[Scoped]:
+    return [Scoped(store, each) for each in not_superseded(store.records, memories)]
 
 
 def newest_first(groups: Iterable[Iterable[Scoped]]) -> Iterator[Scoped]:
-    """Merges groups that are each newest first. A memory without a time counts as the newest."""
-    return heapq.merge(*groups, key=lambda each: each.record.created or "~", reverse=True)
+    """Merges groups that are each newest first."""
+    return heapq.merge(*groups, key=lambda each: each.record.sort_time, reverse=True)

@@ -17,7 +17,7 @@ from copilot_git.phrasing import counted
 from copilot_git.portability import is_link
 from copilot_git.project_map.survey import Package, Survey, survey
 from copilot_git.store.copies import rewrite_with_copy
-from copilot_git.store.kinds import STORE_FOLDER
+from copilot_git.store.kinds import is_in_store
 from copilot_git.terminal import printable
 
 MAP_FILE = "PROJECT_MAP.md"
@@ -58,9 +58,7 @@ def write_map(folder: Path, *, refresh: bool = False, warn: Callable[[str], None
     if is_link(file):
         raise Invalid(f"{MAP_FILE} is a symbolic link; replace it with a file, or remove it")
     tracked = index.tracked(root)
-    paths = [
-        each for each in tracked if each != MAP_FILE and not each.startswith(f"{STORE_FOLDER}/")
-    ]
+    paths = [each for each in tracked if each != MAP_FILE and not is_in_store(each)]
     if not paths:
         warn("git tracks no files yet; `git add` them, then run `tc map --refresh`")
     found = survey(root, paths, warn)

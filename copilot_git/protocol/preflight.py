@@ -19,7 +19,7 @@ from copilot_git.markdown.encoding import Unreadable
 from copilot_git.phrasing import first_few
 from copilot_git.project_map import manifests
 from copilot_git.project_map.manifests import Manifest
-from copilot_git.store.kinds import STORE_FOLDER, TASK, WORK_PRODUCT
+from copilot_git.store.kinds import TASK, WORK_PRODUCT, is_in_store
 from copilot_git.store.record import Record
 from copilot_git.store.store import Store
 from copilot_git.tasks.board import CLOSED, Board
@@ -236,7 +236,7 @@ def _written_since(root: Path, path: str, time: str) -> bool:
 
 
 def _is_code(path: str) -> bool:
-    return not path.startswith(f"{STORE_FOLDER}/")
+    return not is_in_store(path)
 
 
 def check_environment(root: Path) -> Iterator[Finding]:

@@ -58,7 +58,7 @@ def on_files(stores: Sequence[Store], paths: Mapping[str, Focus]) -> list[Chosen
         if (record := store.records.at_path(source))
     ]
     found += _pending(stores, list(paths))
-    found.sort(key=lambda each: each[1].record.created or "~", reverse=True)
+    found.sort(key=lambda each: each[1].record.sort_time, reverse=True)
     return [chosen for _, chosen in sorted(found, key=lambda each: each[0])]
 
 

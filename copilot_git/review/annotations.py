@@ -18,14 +18,13 @@ from copilot_git.review.report import Diff
 from copilot_git.review.secrets import Masker
 from copilot_git.review.stale import Effect, reason_for, touched_memories
 from copilot_git.store.changes import noun_of
-from copilot_git.store.kinds import MEMORY
+from copilot_git.store.kinds import LASTING_TYPES, MEMORY
 from copilot_git.store.record import Record
 from copilot_git.store.records import Records
 from copilot_git.store.sources import Revision
 from copilot_git.store.store import Store
-from copilot_git.store.successors import superseded
+from copilot_git.store.successors import not_superseded
 
-_LASTING = ("decision", "lesson")
 _LONGEST_TEXT = 1000
 
 
@@ -61,7 +60,7 @@ def annotations(store: Store, diff: Diff) -> list[Annotation]:
                 )
                 lines = _cited_and_changed(code, effect)
                 found.append(_annotation(mask, memory, effect.after.path, lines, advice))
-            elif memory["type"] in _LASTING and (lines := _cited_and_changed(code, effect)):
+            elif memory["type"] in LASTING_TYPES and (lines := _cited_and_changed(code, effect)):
                 found.append(_annotation(mask, memory, effect.after.path, lines))
         found += (_annotation(mask, *each) for each in _by_glob(records, code))
     return list(dict.fromkeys(found))
@@ -94,9 +93,9 @@ def _cited_and_changed(code: CodeChange, effect: Effect) -> Lines | None:
 
 def _by_glob(records: Records, code: CodeChange) -> Iterator[tuple[Record, str, Lines]]:
     """Each memory once, at the first changed file that it applies to."""
-    replaced, paths = superseded(records), sorted(code.paths)
-    for memory in records.select(MEMORY, {"type": _LASTING}):
-        applied = globs_of(memory) if memory.path not in replaced else []
+    paths = sorted(code.paths)
+    for memory in not_superseded(records, records.select(MEMORY, {"type": LASTING_TYPES})):
+        applied = globs_of(memory)
         for path in paths if applied else ():
             if globs.matches(applied, path) and (changed := code.changed_lines(path, path)):
                 yield memory, path, changed[0]

@@ -12,7 +12,7 @@ from copilot_git.memory.renames import NewFiles
 from copilot_git.memory.staleness import CHANGED, CURRENT, GONE, Standing
 from copilot_git.memory.working_files import Files, WorkingFiles, folders_of, is_blob
 from copilot_git.review.pairs import Range
-from copilot_git.store.kinds import STORE_FOLDER
+from copilot_git.store.kinds import is_in_store
 
 
 class CodeChange:
@@ -22,7 +22,7 @@ class CodeChange:
         self.root = objects.repository.root
         self.span = span
         self.changed = changed
-        self.paths = {path for path in changed if not path.startswith(f"{STORE_FOLDER}/")}
+        self.paths = {path for path in changed if not is_in_store(path)}
         self.before = CommittedFiles(objects, span.base, self.paths)
         self.after: Files = WorkingFiles(objects.repository)
         if span.head:

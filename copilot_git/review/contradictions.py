@@ -71,7 +71,7 @@ def added_contradictions(
         return opposed(statements_of(was), statements_of(other_was)) is not None
 
     found: dict[frozenset[str], AddedContradiction] = {}
-    for record in sorted(ours.values(), key=lambda each: (each.created or "~", each.path))[::-1]:
+    for record in sorted(ours.values(), key=lambda each: (each.sort_time, each.path))[::-1]:
         for (_, other), *said in () if record.path in without else contradictions.of(store, record):
             if not stood_before(record, other):
                 text, other_text = map(mask.text, said)

@@ -25,13 +25,14 @@ from copilot_git.store.kinds import (
     EVENT,
     INBOX,
     KINDS,
+    LASTING_TYPES,
     MEMORY,
     PATTERN,
     SESSION,
-    STORE_FOLDER,
     TASK,
     WORK_PRODUCT,
     Kind,
+    is_in_store,
 )
 from copilot_git.store.record import Record
 from copilot_git.store.records import Records
@@ -41,7 +42,6 @@ from copilot_git.store.store import Store
 from copilot_git.store.successors import superseded
 
 _SHOWN_WITH_BODY = (PATTERN, MEMORY, INBOX, SESSION, EVENT)
-_LASTING = ("decision", "lesson")
 
 
 def diff(store: Store, range_text: str | None = None) -> Diff:
@@ -55,7 +55,7 @@ def diff(store: Store, range_text: str | None = None) -> Diff:
         if span.head:
             after = Revision.of_store(objects, span.head)
             records = store.records_of(after)
-        stored = (path for path in changed if path.startswith(f"{STORE_FOLDER}/"))
+        stored = (path for path in changed if is_in_store(path))
         pairs = changed_pairs(before, after, stored)
         files = {pair.latest.path: _file(pair, mask) for pair in pairs if not pair.latest.record}
         settings = _settings(before, after, files, mask) if CONFIG_PATH in files else []
@@ -129,7 +129,7 @@ class RecordChanges:
         self._records = records
         self._mask = mask
         found = [(pair.latest.record, pair) for pair in pairs if pair.latest.record]
-        self._pairs = sorted(found, key=lambda each: each[0].created or "~")
+        self._pairs = sorted(found, key=lambda each: each[0].sort_time)
 
     def patterns(self) -> list[RecordChange]:
         return [self._described(*each) for each in self._of(PATTERN)]
@@ -148,7 +148,7 @@ class RecordChanges:
                 if old and old.path in replaced:
                     own = changes.get(old.path) or self._unchanged(old)
                     changes[old.path] = replace(own, change="superseded", superseded_by=record.id)
-        return sorted(changes.values(), key=lambda each: each.noun not in _LASTING)
+        return sorted(changes.values(), key=lambda each: each.noun not in LASTING_TYPES)
 
     def tasks(self) -> list[TaskChange]:
         """Each task that changed, or whose work products or log did."""

@@ -15,7 +15,7 @@ from copilot_git.review.pairs import identity, read_version
 from copilot_git.store import ids
 from copilot_git.store.changes import record_in
 from copilot_git.store.copies import Copies, Copy
-from copilot_git.store.kinds import EVENT, INBOX, MEMORY, STORE_FOLDER
+from copilot_git.store.kinds import EVENT, INBOX, MEMORY, STORE_FOLDER, is_in_store
 from copilot_git.store.places import TEAM
 from copilot_git.store.record import Record
 from copilot_git.store.store import Store
@@ -156,7 +156,7 @@ def _lineage(store: Store, replaced: list[Saved], written: list[Saved]) -> Linea
 
 def _add_commits(objects: Objects, found: list[Lineage]) -> None:
     paths = [{each.path, *(s.copy.path for s in each.replaced + each.written)} for each in found]
-    outside = {path for each in paths for path in each if not path.startswith(f"{STORE_FOLDER}/")}
+    outside = {path for each in paths for path in each if not is_in_store(path)}
     stored = versions_everywhere(objects.repository, [STORE_FOLDER, *outside]) if found else {}
     for lineage, own in zip(found, paths, strict=True):
         versions = ((path, each) for path in own for each in stored.get(path, ()))

@@ -20,7 +20,7 @@ from copilot_git.store import ids, places
 from copilot_git.store.batch import Batch
 from copilot_git.store.changes import record_in
 from copilot_git.store.copies import KEPT_DAYS, Copies, Copy, rewrite_with_copy
-from copilot_git.store.kinds import EVENT, INBOX, MEMORY, STORE_FOLDER, kind_of
+from copilot_git.store.kinds import EVENT, INBOX, MEMORY, STORE_FOLDER, is_in_store, kind_of
 from copilot_git.store.places import GLOBAL, PRIVATE
 from copilot_git.store.record import Record
 from copilot_git.store.settings import CONFIG_PATH, store_holder
@@ -215,7 +215,7 @@ def _mention_others(store: Store, known: list[Lineage]) -> None:
 def _write(store: Store, batch: Batch, lost: list[Saved], known: list[Lineage]) -> None:
     present = {each.path: each.now for each in known}
     for copy, data, _ in lost:
-        if copy.path.startswith(f"{STORE_FOLDER}/"):
+        if is_in_store(copy.path):
             batch.put_back(copy.path, data)
         else:
             file = store.tree.locate(copy.path)

@@ -28,7 +28,7 @@ from copilot_git.store.kinds import EVENT, MEMORY, STORE_FOLDER, TASK, WORK_PROD
 from copilot_git.store.places import TEAM
 from copilot_git.store.record import Record
 from copilot_git.store.store import Store
-from copilot_git.store.successors import superseded
+from copilot_git.store.successors import not_superseded, superseded
 
 MOST_REASONS = 30
 _KINDS = (TASK, MEMORY, WORK_PRODUCT)
@@ -99,9 +99,7 @@ _Found = tuple[Store, Record, str, str | None]
 def _citing(store: Store, path: str, lines: Lines | None) -> list[_Found]:
     ranked: list[tuple[int, _Found]] = []
     for holder in scopes(store):
-        replaced = superseded(holder.records)
-        every = holder.records.select(MEMORY, newest_first=True)
-        memories = [each for each in every if each.path not in replaced]
+        memories = not_superseded(holder.records)
         staleness = Staleness(holder, memories)
         for memory in memories:
             for rank, reason in _ties(staleness, memory, path, lines):

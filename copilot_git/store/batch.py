@@ -10,7 +10,7 @@ from copilot_git.markdown.encoding import Unreadable, decode
 from copilot_git.markdown.page import MAX_FILE_BYTES, split
 from copilot_git.store import ids, secrets, times, writer
 from copilot_git.store.journal import Pending
-from copilot_git.store.kinds import EVENT, STORE_FOLDER, Kind, kind_of
+from copilot_git.store.kinds import EVENT, STORE_FOLDER, Kind, is_in_store, kind_of
 from copilot_git.store.local import LocalState
 from copilot_git.store.parser import Reading, read_record, title_from
 from copilot_git.store.record import Record
@@ -113,7 +113,7 @@ class Batch:
 
     def put(self, path: str, data: bytes | None) -> None:
         """Sets any file of the store to bytes that the caller has checked; None deletes it."""
-        if not path.startswith(f"{STORE_FOLDER}/"):
+        if not is_in_store(path):
             raise Invalid(f"'{path}' is outside {STORE_FOLDER}/")
         self._store.tree.locate(path)
         before = self.changes[path].before if path in self.changes else self.read(path)

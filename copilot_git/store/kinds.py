@@ -73,6 +73,8 @@ INITIATIVE_STATUS = Choice(
     synonyms={"NOT STARTED": "pending todo", "IN PROGRESS": "active", "COMPLETE": _DONE},
 )
 VERDICT = Choice("pass", "fail", synonyms={"pass": "passed", "fail": "failed"})
+# The types of memory that outlast the work in which they were stored.
+LASTING_TYPES = ("decision", "lesson")
 MEMORY_TYPE = Choice(
     "decision",
     "lesson",
@@ -325,3 +327,8 @@ def is_page(path: str) -> bool:
 def is_record_name(name: str) -> bool:
     lower = name.lower()
     return lower.endswith((".md", ".markdown")) and lower != "readme.md" and name[0] != "."
+
+
+def is_in_store(path: str) -> bool:
+    """`path` is relative to the repository."""
+    return path.startswith(f"{STORE_FOLDER}/")

@@ -65,6 +65,11 @@ class Record:
         return self.fields["created"] or None
 
     @property
+    def sort_time(self) -> str:
+        """A record without a time was most likely just typed, so it sorts as the newest."""
+        return self.created or "~"
+
+    @property
     def body(self) -> str:
         if not isinstance(self._body, str):
             self._body = self._body()

@@ -54,8 +54,7 @@ def row_for(kind: Kind, path: str, data: bytes, guard: Guard, root: Path) -> Row
         ]
     return Row(
         key=record.key,
-        # A record without a time was most likely just typed, so it counts as the newest.
-        age=f"{record.created or '~'} {ids.sort_key(record.id)}",
+        age=f"{record.sort_time} {ids.sort_key(record.id)}",
         status=fields.get("status"),
         priority=fields.get("priority"),
         stream=fields.get("stream"),

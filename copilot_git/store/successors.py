@@ -1,9 +1,11 @@
 """Which memories have been replaced. The newer one holds the link, so the older is not edited."""
 
 import json
+from collections.abc import Iterable
 
 from copilot_git.store import ids
 from copilot_git.store.kinds import MEMORY
+from copilot_git.store.record import Record
 from copilot_git.store.records import Records
 
 
@@ -18,6 +20,13 @@ def superseded(records: Records) -> dict[str, str]:
             if old.key not in successors and not _leads_to(successors, successor, old.key):
                 successors[old.key] = paths[old.path] = successor
     return paths
+
+
+def not_superseded(records: Records, memories: Iterable[Record] | None = None) -> list[Record]:
+    """Among `memories`, in their order, or else among all of them, newest first."""
+    hidden = superseded(records)
+    among = records.select(MEMORY, newest_first=True) if memories is None else memories
+    return [each for each in among if each.path not in hidden]
 
 
 def _leads_to(successors: dict[str, str], start: str | None, key: str) -> bool:

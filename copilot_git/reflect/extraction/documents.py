@@ -6,7 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from copilot_git.git.run import git_bytes
-from copilot_git.store.kinds import MEMORY, STORE_FOLDER, TASK, WORK_PRODUCT, Kind
+from copilot_git.store.kinds import MEMORY, TASK, WORK_PRODUCT, Kind, is_in_store
 from copilot_git.store.record import Record
 from copilot_git.store.store import Store
 from copilot_git.store.successors import superseded
@@ -57,7 +57,7 @@ def _commits(store: Store, most: int, characters: int) -> Iterator[Document]:
     for entry in log.decode(errors="replace").split("\0\1")[1:]:
         name, author, message, *changed = entry.split("\0")
         paths = [path.lstrip("\n") for path in changed if path.strip()]
-        files = tuple(path for path in paths if not path.startswith(f"{STORE_FOLDER}/"))
+        files = tuple(path for path in paths if not is_in_store(path))
         # A commit that changes only records is skipped, since the records are read themselves.
         if (files or not paths) and not author.endswith("[bot]"):
             masked = store.settings.guard.mask(message, "COMMIT_EDITMSG")[:characters]
