@@ -118,10 +118,10 @@ def checks_at(folder: Path, commit: str | None) -> list[Check]:
     if not commit:
         return []
     from copilot_git.git.filters import read_files
-    from copilot_git.git.run import git, nul_split
+    from copilot_git.git.run import tree_entries
 
-    listing = git(folder, "ls-tree", "-rz", "--full-tree", "--name-only", commit, PATTERN.path)
-    paths = [path for path in nul_split(listing) if is_page(path) and "\n" not in path]
+    entries = tree_entries(folder, "-r", "--full-tree", commit, PATTERN.path)
+    paths = [path for path in entries if is_page(path) and "\n" not in path]
     contents = read_files(folder, [(commit, path) for path in paths])
     return [each for pair in zip(paths, contents, strict=True) for each in _checks_in(*pair)]
 

@@ -12,7 +12,7 @@ from copilot_git.errors import CopilotError
 from copilot_git.git import index
 from copilot_git.git import repository as repositories
 from copilot_git.git.repository import Repository
-from copilot_git.git.run import git, nul_split
+from copilot_git.git.run import git, nul_split, tree_entries
 from copilot_git.git.status import StatusEntry, status
 from copilot_git.guard.shell.command import START
 from copilot_git.guard.shell.reach import (
@@ -258,7 +258,7 @@ def _ignored_work(entries: Sequence[StatusEntry]) -> list[str]:
     paths = [
         entry.path
         for entry in entries
-        if entry.state == "!!"
+        if entry.is_ignored
         and _TOOL_FOLDERS.isdisjoint(entry.path.split("/"))
         and not re.search(_BUILD_OUTPUT, entry.path)
     ]
@@ -306,9 +306,9 @@ def _held_only_by(
     with tempfile.TemporaryDirectory() as scratch:
         copy = shutil.copy2(repository.git_dir / "index", scratch)
         unapplied = differing(stash, env={"GIT_INDEX_FILE": copy})
-    added = _git(root, "ls-tree", "-r", "--name-only", "-z", untracked) if untracked else ""
+    added = list(tree_entries(root, "-r", untracked)) if untracked else []
     changed = differing(base, stash) | differing(base, staged)
-    return sorted(changed & unapplied) + nul_split(added)
+    return sorted(changed & unapplied) + added
 
 
 def _removed(path: Path | None, repository: Repository) -> Loss:
@@ -316,7 +316,7 @@ def _removed(path: Path | None, repository: Repository) -> Loss:
     if not (worktree and (head := repository.find_commit("HEAD"))):
         raise _Unknown
     entries = _status(worktree.root, "--ignored=matching")
-    files = _files(worktree.root, [entry.path for entry in entries if entry.state != "!!"])
+    files = _files(worktree.root, [entry.path for entry in entries if not entry.is_ignored])
     return Loss(list(files), _ignored_work(entries) + _commits_left(worktree, "@", head))
 
 

@@ -3,11 +3,11 @@
 Paths are relative to `folder`. Each of `under` is a pathspec; with none, all of `folder` is listed.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from copilot_git.git.run import LITERAL_PATHS, git, nul_split
+from copilot_git.git.run import LITERAL_PATHS, git, nul_join, nul_split
 
 _UNTRACKED = ("--others", "--exclude-standard")
 
@@ -49,6 +49,14 @@ def tracked_and_untracked(folder: Path) -> list[str]:
 def unstaged(folder: Path, *under: str) -> list[str]:
     """The edited, deleted and new files that the index does not have as they are."""
     return sorted(_paths(folder, ("--modified", *_UNTRACKED), under))
+
+
+def ignored(folder: Path, paths: Iterable[str]) -> list[str]:
+    """Those of these untracked paths that git ignores."""
+    # `./` keeps a leading colon from being read as magic. 128: a path lies in a submodule.
+    request = nul_join(f"./{path}" for path in paths)
+    listing = git(folder, "check-ignore", "-z", "--stdin", stdin=request, ok=(0, 1, 128))
+    return [path.removeprefix("./") for path in nul_split(listing)]
 
 
 def _paths(folder: Path, options: tuple[str, ...], under: tuple[str, ...]) -> list[str]:

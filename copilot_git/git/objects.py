@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 from copilot_git.errors import CopilotError
 from copilot_git.git.filters import Filters
 from copilot_git.git.repository import Repository
-from copilot_git.git.run import git, nul_join, nul_split, read_objects
+from copilot_git.git.run import git, nul_join, read_objects, tree_entries
 
 if TYPE_CHECKING:
     from dulwich.object_store import DiskObjectStore
@@ -128,9 +128,8 @@ class Objects:
             return self._listed_by_git(treeish, "--", f"./{path}").get(path)
 
     def _listed_by_git(self, *arguments: str) -> dict[str, TreeFile]:
-        listing = git(self.repository.root, "ls-tree", "-z", *arguments)
-        rows = (row.split("\t", 1) for row in nul_split(listing))
-        return {name: TreeFile(int(info[:6], 8), info.split()[2]) for info, name in rows}
+        entries = tree_entries(self.repository.root, *arguments)
+        return {path: TreeFile(*entry) for path, entry in entries.items()}
 
     def _walk(self, path: str, mode: int, name: str) -> Iterator[tuple[str, TreeFile]]:
         if not stat.S_ISDIR(mode):

@@ -9,6 +9,8 @@ from copilot_git.errors import CopilotError
 
 # An environment in which `[`, `*` and `:` in a path mean themselves.
 LITERAL_PATHS = {"GIT_LITERAL_PATHSPECS": "1"}
+# Of an object's id, under SHA-1 and under SHA-256.
+ID_LENGTHS = (40, 64)
 
 
 class GitFailed(CopilotError):
@@ -119,6 +121,21 @@ def read_objects(folder: Path, names: Iterable[str]) -> list[bytes | None]:
         else:
             contents.append(None)
     return contents
+
+
+def tree_entries(folder: Path, *arguments: str) -> dict[str, tuple[int, str]]:
+    """The mode and the object of each path that `git ls-tree` lists with these arguments."""
+    rows = (row.split("\t", 1) for row in nul_split(git(folder, "ls-tree", "-z", *arguments)))
+    return {path: (int(about[:6], 8), about.split()[2]) for about, path in rows}
+
+
+def blob_id_of(data: bytes, length: int) -> str:
+    """Without a git process, and so without filters. `length` is one of ID_LENGTHS."""
+    import hashlib
+
+    algorithm = "sha1" if length == ID_LENGTHS[0] else "sha256"
+    stored = b"blob %d\0%b" % (len(data), data)
+    return hashlib.new(algorithm, stored, usedforsecurity=False).hexdigest()
 
 
 def blob_ids(root: Path, paths: Sequence[str], *, store: bool = False) -> dict[str, str]:

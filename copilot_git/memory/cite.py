@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import islice
 
 from copilot_git.errors import Invalid, NotFound
-from copilot_git.git.run import git
+from copilot_git.git import index
 from copilot_git.memory.citations import Citation, Lines, citations, place
 from copilot_git.memory.code_text import CodeText, words_in
 from copilot_git.memory.line_finder import LineFinder
@@ -41,7 +41,7 @@ def cite_place(store: Store, path: str, lines: Lines | None) -> Citation:
     blob = files.blob_to_cite(path) if files.is_file(path) else None
     if blob is None or "\\" in path:
         raise Invalid(f"{refusal}: it is not an ordinary, readable file; name one")
-    is_ignored = bool(git(files.root, "check-ignore", "--", f"./{path}", ok=(0, 1, 128)))
+    is_ignored = bool(index.ignored(files.root, [path]))
     if is_ignored and store.scope == TEAM:
         store.warn(f"git ignores {path}, so this memory will be stale in every other clone")
     cited = Citation(path, blob)

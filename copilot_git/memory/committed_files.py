@@ -7,7 +7,7 @@ from functools import cached_property
 from copilot_git.git import index
 from copilot_git.git.changes import blob_sizes
 from copilot_git.git.objects import Objects
-from copilot_git.git.run import git, nul_split
+from copilot_git.git.run import tree_entries
 from copilot_git.memory.working_files import LARGEST_FILE, files_containing, folders_of
 
 INDEX = ":index"
@@ -57,9 +57,7 @@ class CommittedFiles:
             return {}
         if self._revision == INDEX:
             return {each.path: (each.mode, each.blob) for each in index.entries(self._root)}
-        listing = git(self._root, "ls-tree", "-r", "-z", self._revision)
-        rows = (row.split("\t", 1) for row in nul_split(listing))
-        return {path: (int(about[:6], 8), about.split()[2]) for about, path in rows}
+        return tree_entries(self._root, "-r", self._revision)
 
     @cached_property
     def _folders(self) -> set[str]:

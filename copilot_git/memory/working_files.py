@@ -9,14 +9,13 @@ from typing import Protocol
 
 from copilot_git.git import index
 from copilot_git.git.repository import Repository
-from copilot_git.git.run import blob_ids, git, nul_split
+from copilot_git.git.run import ID_LENGTHS, blob_id_of, blob_ids, git, nul_split
 from copilot_git.git.status import status as git_status
 from copilot_git.memory.citations import Citation
 from copilot_git.portability import is_link_status
 from copilot_git.store.kinds import STORE_FOLDER
 
 LARGEST_FILE = 10 * 2**20
-_SHA1_LENGTH = 40
 
 
 class Files(Protocol):
@@ -154,17 +153,9 @@ def is_blob(data: bytes | None, blob: str) -> bool:
         return False
     unix = data.replace(b"\r\n", b"\n")
     forms = {data} if b"\0" in data else {data, unix, unix.replace(b"\n", b"\r\n")}
-    return any(_blob_id(form, len(blob)) == blob for form in forms)
+    return any(blob_id_of(form, len(blob)) == blob for form in forms)
 
 
 def blob_ids_of(data: bytes) -> list[str]:
     """The ids that git may have given this content, under either of its hash functions."""
-    return [_blob_id(data.replace(b"\r\n", b"\n"), length) for length in (_SHA1_LENGTH, 64)]
-
-
-def _blob_id(data: bytes, length: int) -> str:
-    import hashlib
-
-    algorithm = "sha1" if length == _SHA1_LENGTH else "sha256"
-    stored = b"blob %d\0%b" % (len(data), data)
-    return hashlib.new(algorithm, stored, usedforsecurity=False).hexdigest()
+    return [blob_id_of(data.replace(b"\r\n", b"\n"), length) for length in ID_LENGTHS]

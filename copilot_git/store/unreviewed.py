@@ -4,6 +4,7 @@ from contextlib import closing
 from functools import cached_property
 
 from copilot_git.errors import CopilotError
+from copilot_git.git.run import ID_LENGTHS, blob_id_of, git, tree_entries
 from copilot_git.markdown.encoding import Unreadable
 from copilot_git.store.kinds import MEMORY, PATTERN, Kind
 from copilot_git.store.places import TEAM
@@ -14,8 +15,8 @@ NOT_REVIEWED = "not yet reviewed"
 
 # These can change without changing what an agent is told to do.
 _BOOKKEEPING = {"id", "created", "imported", "tags", "aliases", "initiative", "metadata", "sources"}
-_BOOKKEEPING |= {"cited_lines"}
-_BOOKKEEPING |= {"cites", "compatible_with", "confidence", "grounds", "conversation", "supersedes"}
+_BOOKKEEPING |= {"cites", "cited_lines", "compatible_with", "supersedes"}
+_BOOKKEEPING |= {"confidence", "grounds", "conversation"}
 
 
 class Unreviewed:
@@ -36,12 +37,9 @@ class Unreviewed:
             return NOT_REVIEWED
 
     def _is_merged(self, record: Record) -> bool:
-        import hashlib
-
         merged = self._merged(record.kind)
         data = self._store.records.catalog.source.read(record.path) or b""
-        stored = b"blob %d\0%b" % (len(data), data)
-        if any(hashlib.new(name, stored).hexdigest() in merged for name in ("sha1", "sha256")):
+        if any(blob_id_of(data, length) in merged for length in ID_LENGTHS):
             return True
         # The file may differ only in its name, its layout, its line ends or by a filter.
         versions = [
@@ -60,21 +58,17 @@ class Unreviewed:
 
     def _merged(self, kind: Kind) -> dict[str, set[str]]:
         """The blobs that the default branch has in the kind's folder, each with its paths."""
-        from copilot_git.git.run import git, nul_split
-
         if kind.name not in self._listings:
             listing = self._listings[kind.name] = {}
             for ref in self._defaults:
-                rows = git(self._store.repository.root, "ls-tree", "-r", "-z", ref, "--", kind.path)
-                for facts, path in (row.split("\t", 1) for row in nul_split(rows)):
-                    listing.setdefault(facts.split()[2], set()).add(path)
+                entries = tree_entries(self._store.repository.root, "-r", ref, "--", kind.path)
+                for path, (_, blob) in entries.items():
+                    listing.setdefault(blob, set()).add(path)
         return self._listings[kind.name]
 
     @cached_property
     def _defaults(self) -> list[str]:
         """Where none is known, as in a checkout of one pull request, nothing counts as merged."""
-        from copilot_git.git.run import git
-
         repository = self._store.repository
         if found := repository.default_refs():
             return found

@@ -4,14 +4,13 @@ import contextlib
 import os
 import re
 from collections import defaultdict
-from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from copilot_git.errors import Invalid
+from copilot_git.git import index
 from copilot_git.git.repository import Repository
-from copilot_git.git.run import git, nul_split
 from copilot_git.importers.identity import derived_id
 from copilot_git.importers.readers import backlog, decisions
 from copilot_git.importers.readers.decisions import Decision
@@ -177,16 +176,10 @@ class _Reader:
             return
         if self._rows and not self._real.is_relative_to(self._repository.root):
             source.note("it is outside the repository, so its memories cite no file")
-        if ignored := self._ignored(list(paths)):
+        if ignored := index.ignored(self._repository.root, paths):
             source.note(
                 f"git ignores {first_few(ignored)}, so other clones find the memories stale"
             )
-
-    def _ignored(self, paths: Sequence[str]) -> list[str]:
-        listed = b"".join(os.fsencode(f"./{path}\0") for path in paths)
-        arguments = ("check-ignore", "-z", "--stdin")
-        found = git(self._repository.root, *arguments, stdin=listed, ok=(0, 1, 128))
-        return [path.removeprefix("./") for path in nul_split(found)]
 
 
 def _by_content(form: NoteFormat, file: Path, note: Note) -> NoteFormat:
