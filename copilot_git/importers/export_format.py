@@ -48,7 +48,7 @@ def from_line(place: str, columns: dict[str, Any]) -> File:
     if columns["format"] != _FORMAT:
         raise Invalid("a newer copilot-git wrote this line; upgrade copilot-git")
     path = columns.get("path")
-    if not isinstance(path, str) or not _is_in_store(path):
+    if not isinstance(path, str) or not _is_safe_store_path(path):
         raise Invalid(f"its path is not a plain one inside {STORE_FOLDER}/")
     try:
         if "base64" in columns:
@@ -84,7 +84,7 @@ def tell_apart(rows: list[Row]) -> None:
             row.values["id"] = ids.with_folders(MEMORY, file.path, row.id)
 
 
-def _is_in_store(path: str) -> bool:
+def _is_safe_store_path(path: str) -> bool:
     top, *names = path.split("/")
     return (
         top == STORE_FOLDER

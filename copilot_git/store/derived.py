@@ -24,16 +24,16 @@ def derived(
     """
     records = records or store.records
     cached = json.loads(read_cached(store, name) or "{}")
-    listed = [(kind, *each) for kind in kinds for each in records.digests(kind).items()]
-    new = [(kind, path, digest) for kind, path, digest in listed if digest not in cached]
+    listed = [each for kind in kinds for each in records.digests(kind).items()]
+    new = [(path, digest) for path, digest in listed if digest not in cached]
     store.patience.spend(len(new))
-    current = {digest: cached[digest] for _, _, digest in listed if digest in cached}
-    for kind, path, digest in new:
+    current = {digest: cached[digest] for _, digest in listed if digest in cached}
+    for path, digest in new:
         if record := records.at_path(path):
             current[digest] = derive(record)
     if current.keys() != cached.keys():
         write_checked(store.cache_folder / name, json.dumps(current).encode())
-    return {path: current[digest] for _, path, digest in listed if digest in current}
+    return {path: current[digest] for path, digest in listed if digest in current}
 
 
 def read_cached(store: Store, name: str, stamp: bytes = b"") -> bytes | None:
