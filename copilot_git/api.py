@@ -11,6 +11,7 @@ from typing import Concatenate, ParamSpec, TypeVar
 from copilot_git.errors import Invalid
 from copilot_git.initiatives import initiatives, sessions
 from copilot_git.memory import memories
+from copilot_git.memory.queries import get_memory, list_memories
 from copilot_git.memory.search import search_records
 from copilot_git.memory.sharing import share_memory
 from copilot_git.protocol import turns
@@ -103,8 +104,8 @@ class Project:
     get_initiative = _method(initiatives.get_initiative)
     list_sessions = _method(sessions.list_sessions)
     store_memory = _method(memories.store_memory)
-    get_memory = _method(memories.get_memory)
-    list_memories = _method(memories.list_memories)
+    get_memory = _method(get_memory)
+    list_memories = _method(list_memories)
     share_memory = _method(share_memory)
     search = _method(search_records)
     recall = _method(recall)

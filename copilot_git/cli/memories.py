@@ -17,7 +17,7 @@ from copilot_git.cli.options import (
     text_or_file,
     words_or_option,
 )
-from copilot_git.memory import edits, memories
+from copilot_git.memory import edits, memories, queries
 from copilot_git.memory.memories import StoredMemory
 from copilot_git.memory.scopes import SCOPE
 from copilot_git.memory.staleness import stale_reason
@@ -157,7 +157,7 @@ def get(app: App, reference: str) -> None:
             for line in (cited.diff or "").split("\n"):
                 output.line(f"  {line}", colour={"+": "green", "-": "red"}.get(line[:1]))
 
-    app.show(memories.get_memory(app.store, reference), render)
+    app.show(queries.get_memory(app.store, reference), render)
 
 
 @memory.command(
@@ -197,7 +197,7 @@ def list_(app: App, **given: Any) -> None:
         )
         output.table(("ID", "Type", "Date", "Author", "Tags", "Title"), rows, "No memories.")
 
-    app.show(memories.list_memories(app.store, **given), render)
+    app.show(queries.list_memories(app.store, **given), render)
 
 
 def _marked_title(shown: Memory) -> str:

@@ -11,7 +11,8 @@ from copilot_git.cli.command import App
 from copilot_git.errors import CopilotError, NotFound
 from copilot_git.memory import edits
 from copilot_git.memory.compatible import mark_compatible
-from copilot_git.memory.memories import get_memory, supersede_memory
+from copilot_git.memory.memories import supersede_memory
+from copilot_git.memory.queries import get_memory
 from copilot_git.memory.review import Doubt, PairedDoubt, Review, review_memories
 from copilot_git.memory.view import Memory
 from copilot_git.phrasing import counted

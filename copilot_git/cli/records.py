@@ -11,7 +11,7 @@ from copilot_git.cli import output, task_text
 from copilot_git.cli.command import App, command
 from copilot_git.cli.options import Id
 from copilot_git.errors import CopilotError
-from copilot_git.memory.memories import get_memory
+from copilot_git.memory.queries import get_memory
 from copilot_git.memory.staleness import stale_reason
 from copilot_git.review.record_view import Link, RecordView, view_record
 from copilot_git.store.kinds import (

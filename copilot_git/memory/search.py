@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from copilot_git.memory.scopes import Scoped, scopes
 from copilot_git.memory.staleness import Staleness
@@ -10,6 +11,7 @@ from copilot_git.memory.view import Memory, describe_scoped
 from copilot_git.results import IF_SET
 from copilot_git.search.records import SearchHit, search
 from copilot_git.store.kinds import MEMORY
+from copilot_git.store.record import Record
 from copilot_git.store.store import Store
 from copilot_git.store.unreviewed import Unreviewed
 
@@ -40,8 +42,7 @@ def search_records(
     limit: int = 10,
 ) -> list[MarkedHit]:
     """Best first. Within one filter any value counts; a record must pass every filter."""
-    stores = {each.scope: each for each in scopes(store)}
-    hits = search(
+    found = _found(
         store,
         query,
         kinds=kinds,
@@ -50,23 +51,35 @@ def search_records(
         statuses=statuses,
         include_archived=include_archived,
         limit=limit,
-        personal=[each for each in stores.values() if each is not store],
     )
-    records = {hit: stores[hit.scope].records.at_path(hit.path) for hit in hits}
     staleness = {
-        scope: Staleness(each, filter(None, (records[hit] for hit in hits if hit.scope == scope)))
-        for scope, each in stores.items()
+        holder: Staleness(
+            holder, (record for _, each, record in found if record and each is holder)
+        )
+        for holder in {holder for _, holder, _ in found}
     }
     unreviewed = Unreviewed(store)
     marked = []
-    for hit, record in records.items():
-        reason = staleness[hit.scope].reason(record) if record else ""
-        located = replace(hit, path=stores[hit.scope].location(hit.path))
-        review = unreviewed.mark(record) if record and hit.scope == store.scope else ""
+    for hit, holder, record in found:
+        reason = staleness[holder].reason(record) if record else ""
+        located = replace(hit, path=holder.location(hit.path))
+        review = unreviewed.mark(record) if record and holder is store else ""
         marked.append(
             MarkedHit(**vars(located), stale=bool(reason), stale_reason=reason, review=review)
         )
     return marked
+
+
+def _found(
+    store: Store, query: str, **filters: Any
+) -> list[tuple[SearchHit, Store, Record | None]]:
+    """The hits of every scope, each with its scope's store and its record."""
+    stores = {each.scope: each for each in scopes(store)}
+    personal = [each for each in stores.values() if each is not store]
+    return [
+        (hit, stores[hit.scope], stores[hit.scope].records.at_path(hit.path))
+        for hit in search(store, query, personal=personal, **filters)
+    ]
 
 
 def near_memories(
@@ -81,16 +94,13 @@ def near_memories(
     """Whole memories in the order of `recall`. `agent` is their metadata's agentId."""
     types = [MEMORY.typed("type", type)] if type else []
     # The index does not know the agent, so every match is looked at.
-    stores = {each.scope: each for each in scopes(store)}
-    counts = (len(each.records.digests(MEMORY)) for each in stores.values())
+    counts = (len(each.records.digests(MEMORY)) for each in scopes(store))
     most = limit if agent is None else sum(counts)
-    personal = [each for each in stores.values() if each is not store]
-    hits = search(store, query, kinds=[MEMORY.name], types=types, limit=most, personal=personal)
-    records = ((hit, stores[hit.scope].records.at_path(hit.path)) for hit in hits)
+    hits = _found(store, query, kinds=[MEMORY.name], types=types, limit=most)
     found = [
         # A score has no upper bound.
-        (Scoped(stores[hit.scope], record), math.tanh(hit.score))
-        for hit, record in records
+        (Scoped(holder, record), math.tanh(hit.score))
+        for hit, holder, record in hits
         if record and agent in (None, record.metadata.get("agentId"))
     ][:limit]
     near = [pair for pair in found if pair[1] >= least_similarity]

@@ -21,7 +21,7 @@ from typing import NamedTuple
 
 from copilot_git.memory.citations import citation_values
 from copilot_git.memory.cite import cite
-from copilot_git.memory.memories import list_memories
+from copilot_git.memory.queries import list_memories
 from copilot_git.review.diff import diff
 from copilot_git.store.kinds import MEMORY
 from copilot_git.store.store import Store

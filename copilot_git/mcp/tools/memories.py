@@ -6,8 +6,8 @@ from typing import Annotated, Any
 from copilot_git.errors import Invalid
 from copilot_git.mcp.replies import Excerpt, Page
 from copilot_git.mcp.tool import Count, Object, Share, Texts, one_of, tool
-from copilot_git.memory import edits, memories, search
-from copilot_git.memory.memories import memory_health
+from copilot_git.memory import edits, memories, queries, search
+from copilot_git.memory.queries import memory_health
 from copilot_git.memory.scopes import SCOPE
 from copilot_git.memory.view import Memory, describe_scoped
 from copilot_git.recall.recall import Recalled
@@ -83,7 +83,7 @@ def why(store: Store, path: str, limit: Count = MOST_REASONS) -> list[Reason]:
 @tool(read_only=True, recalls=True)
 def memory_get(store: Store, id: str, offset: Count = 0) -> Excerpt:
     """Read one memory."""
-    return Excerpt(memories.get_memory(store, id), "content", offset)
+    return Excerpt(queries.get_memory(store, id), "content", offset)
 
 
 @tool(read_only=True, recalls=True, whole=_WHOLE)
@@ -101,7 +101,7 @@ def memory_list(
 ) -> Page:
     """List memories, newest first. Any one of the tags matches. olderThan: such as 90d."""
     found = list(
-        memories.matching_memories(
+        queries.matching_memories(
             store,
             type,
             tags,
