@@ -1,4 +1,7 @@
-"""A committed script is the team's routine: only what would block its commit blocks its run."""
+"""Trusts a script that is as the last commit has it, such as a `clean.sh` that deletes folders.
+
+Running it is refused only for a command that the pre-commit hook would have refused too.
+"""
 
 import os
 from collections.abc import Collection, Iterable, Mapping

@@ -7,7 +7,8 @@ from functools import partial
 from pathlib import Path
 
 from copilot_git.enforce.actions import ToolCall
-from copilot_git.enforce.losses import Loss, loss_of, names_files, runs_in
+from copilot_git.enforce.losses import Loss, loss_of, runs_in
+from copilot_git.enforce.script_paths import names_files
 from copilot_git.errors import CopilotError, explain
 from copilot_git.git import repository as repositories
 from copilot_git.git.repository import Repository

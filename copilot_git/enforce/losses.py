@@ -3,11 +3,10 @@
 import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from fnmatch import fnmatchcase
-from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
+from copilot_git.enforce.script_paths import covers, fixed_start, locate
 from copilot_git.errors import CopilotError
 from copilot_git.git import index
 from copilot_git.git import repository as repositories
@@ -28,7 +27,6 @@ from copilot_git.portability import is_link, walk
 
 _GIT_TIMEOUT_SECONDS = 8
 _MOST_STASHES_COMPARED = 3
-_GLOB = re.compile(r"[*?[]")
 # Tools fill these, so they hold no work even where nobody has ignored them.
 _TOOL_FOLDERS = frozenset(
     ("node_modules", "__pycache__", ".venv", ".tox", ".pytest_cache", ".mypy_cache", ".ruff_cache")
@@ -66,47 +64,6 @@ class _Unknown(Exception):
     pass
 
 
-def locate(cwd: Path, path: str) -> Path | None:
-    """A path of the script on this machine, or None if it holds an unknown part.
-
-    Links are followed, except in the last part: a command acts on that link itself.
-    """
-    path = path.replace(START, str(cwd))
-    if "${" in path or "$(" in path:
-        return None
-    file = cwd / os.path.expanduser(path)
-    return Path(os.path.realpath(file.parent), file.name) if file.name != ".." else file.resolve()
-
-
-def names_files(cwd: Path, folder: str, word: str) -> bool:
-    """As git decides for `git checkout WORD`. A plain branch's name starts no process."""
-    start = locate(cwd, folder)
-    if _GLOB.search(word) or word.startswith((":", ".", START)) or word.endswith("/"):
-        return True
-    if not (start and os.path.lexists(start / word)):
-        return False
-    try:
-        return not repositories.find_commit(start, word)
-    except (CopilotError, OSError):
-        return True
-
-
-def covers(pattern: Path, file: Path, *, is_recursive: bool = True) -> bool:
-    """Whether the shell glob names the file or, with `is_recursive`, a folder above it."""
-
-    def matches(globs: Sequence[str], names: Sequence[str]) -> bool:
-        if not globs or not names:
-            return not globs and (is_recursive or not names)
-        if globs[0] == "**":
-            return any(matches(globs[1:], names[start:]) for start in range(len(names)))
-        # Quotes are gone by now, so `[id]` may be meant as it stands.
-        is_named = globs[0] == names[0] or fnmatchcase(names[0], globs[0])
-        is_hidden = names[0][0] == "." != globs[0][0] and "**" not in pattern.parts
-        return is_named and not is_hidden and matches(globs[1:], names[1:])
-
-    return matches(pattern.parts, file.parts)
-
-
 def runs_in(removal: Removal, repository: Repository, cwd: Path) -> bool:
     """False also in a submodule or a worktree that lies inside it."""
     folder = locate(cwd, removal.folder)
@@ -140,7 +97,7 @@ def _deleted(deletion: Deletion, repository: Repository, cwd: Path) -> Loss:
     patterns = [each for each in located if _is_worth_asking(each, repository)]
     # Only the innermost repository knows the state of a path, even if the outer one ignores it.
     starts: dict[Path, list[str]] = {}
-    for start in (_fixed_start(pattern, repository.root) for pattern in patterns):
+    for start in (fixed_start(pattern, repository.root) for pattern in patterns):
         holder = repositories.find(start.parent if is_link(start) else start)
         if holder and os.path.lexists(start):
             starts.setdefault(holder.root, []).append(f":(literal){start}")
@@ -157,11 +114,6 @@ def _is_worth_asking(pattern: Path, repository: Repository) -> bool:
     if not pattern.is_relative_to(repository.root) or pattern.is_relative_to(repository.git_dir):
         return False
     return _TOOL_FOLDERS.isdisjoint(pattern.relative_to(repository.root).parts)
-
-
-def _fixed_start(pattern: Path, root: Path) -> Path:
-    parts = pattern.relative_to(root).parts
-    return root.joinpath(*takewhile(lambda part: not _GLOB.search(part), parts))
 
 
 def _work_at(root: Path, pathspecs: Sequence[str] = (), *, is_whole: bool) -> Iterator[Path]:

@@ -7,8 +7,8 @@ from functools import cached_property, partial
 from pathlib import Path
 
 from copilot_git.enforce.actions import Edit, ToolCall
-from copilot_git.enforce.losses import covers, locate, names_files
 from copilot_git.enforce.safeguards import comparison_for, runs_the_guard, safeguard_files
+from copilot_git.enforce.script_paths import covers, locate, names_files
 from copilot_git.errors import CopilotError
 from copilot_git.git import repository as repositories
 from copilot_git.git.run import read_objects

@@ -5,7 +5,7 @@ script that holds a trigger word.
 """
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from copilot_git.guard.shell.site import Read, Site
 from copilot_git.guard.shell.triggers import (
@@ -14,6 +14,10 @@ from copilot_git.guard.shell.triggers import (
     may_touch,
     with_local_scripts,
 )
+
+if TYPE_CHECKING:
+    from copilot_git.guard.shell.command import Command
+    from copilot_git.guard.shell.rules.harm import Harm
 
 __all__ = [
     "Danger",
@@ -53,15 +57,7 @@ def destructive_commands(
     from copilot_git.guard.shell.walk import commands_in
 
     dangers = (
-        Danger(
-            harm.kind,
-            command.line,
-            harm.message,
-            harm.safer,
-            harm.catastrophic,
-            command.text,
-            command.file,
-        )
+        _danger(command, harm)
         for command in commands_in(script, read)
         if (harm := harm_of(command, protected_branches, site))
     )
@@ -74,18 +70,7 @@ def secret_printers(script: str, read: Read | None = None) -> list[Danger]:
         return []
     from copilot_git.guard.shell.printed_secrets import printed_secrets
 
-    dangers = (
-        Danger(
-            harm.kind,
-            command.line,
-            harm.message,
-            harm.safer,
-            harm.catastrophic,
-            command.text,
-            command.file,
-        )
-        for command, harm in printed_secrets(script, read)
-    )
+    dangers = (_danger(command, harm) for command, harm in printed_secrets(script, read))
     return list(dict.fromkeys(dangers))
 
 
@@ -116,3 +101,15 @@ def simple_commands(script: str) -> list[str]:
     from copilot_git.guard.shell.walk import commands_in
 
     return [command.text for command in commands_in(script) if command.name and not command.implied]
+
+
+def _danger(command: "Command", harm: "Harm") -> Danger:
+    return Danger(
+        kind=harm.kind,
+        line=command.line,
+        message=harm.message,
+        safer=harm.safer,
+        catastrophic=harm.catastrophic,
+        command=command.text,
+        file=command.file,
+    )
