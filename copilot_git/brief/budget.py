@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from copilot_git.brief.frame import CLOSING, OPENING, inert, the_rest
+from copilot_git.brief.frame import framed, inert, the_rest
 from copilot_git.results import DETAIL
 from copilot_git.text.tokens import estimate_tokens, shortened
 
@@ -105,7 +105,7 @@ class _Page:
         self._promised = len(promised)
         self._budget = budget
         self._notes = notes
-        self._used = estimate_tokens("\n".join([OPENING, CLOSING, *notes]))
+        self._used = estimate_tokens("\n".join([framed([]), *notes]))
 
     def fill(self, section: Section[Any], most: int | None) -> None:
         wanted = most if section.heading and most else len(section.entries)
@@ -122,7 +122,7 @@ class _Page:
             if line
         ]
         if body:
-            return "\n".join([OPENING, *body, CLOSING, *self._omissions(), *self._notes])
+            return "\n".join([framed(body), *self._omissions(), *self._notes])
         # Nothing recalled fits, or there is nothing: say as much as there is room for.
         lines = [*self._omissions(), *self._notes]
         while estimate_tokens("\n".join(lines)) > self._budget:

@@ -34,8 +34,7 @@ def patterns(
     marks = Marks(store)
 
     def line(record: Record) -> Line:
-        target = "" if record["target"] == "project" else f"({record['target']}) "
-        text = target + pattern_of(record).text
+        text = _target_label(record) + pattern_of(record).text
         return Line(
             f"- {record.id}" if with_ids else "-", text, marks.text(store, record), record.id
         )
@@ -53,13 +52,16 @@ def own_rules(store: Store, targets: Sequence[str] = ()) -> Section[Record]:
     """This clone's rules that wait for review, and hold for every file; or only `targets`'."""
 
     def line(record: Record) -> Line:
-        target = "" if record["target"] == "project" else f"({record['target']}) "
-        return Line("-", target + record.title)
+        return Line("-", _target_label(record) + record.title)
 
     found = general_rules(store, targets)
     heading = "The user's own rules, not yet accepted:"
     command = "tc correction list --status pending"
     return Section("pending rules", heading, command, found, line, whole=f"{command} --json")
+
+
+def _target_label(pattern: Record) -> str:
+    return "" if pattern["target"] == "project" else f"({pattern['target']}) "
 
 
 def how_to_use(store: Store, learned: Section[Record], own: Section[Record]) -> list[str]:
@@ -80,7 +82,7 @@ class Recollection:
         }
 
     def pinned(self) -> Section[Scoped]:
-        """Ask this first."""
+        """Call this first, so that no other section takes a pinned memory."""
         found = [each for each in self._left if each.record["pinned"]]
         section = self._take("pinned memories", "Pinned:", "tc memory list --pinned", found)
         section.is_roomy = True
@@ -133,7 +135,6 @@ class Recollection:
         store, memory = scoped
         reason = shortened(self._staleness[store].reason(memory), _REASON_TOKENS)
         self._marks = self._marks or Marks(store)
-        marks = reason and f"[stale: {reason}]", self._marks.text(store, memory)
-        text = memory.whole_text
+        marks = self._marks.text(store, memory, reason)
         scope = "" if store.scope == TEAM else f" ({store.scope})"
-        return Line(f"- {memory.id}{scope}", text, " ".join(filter(None, marks)), memory.id)
+        return Line(f"- {memory.id}{scope}", memory.whole_text, marks, memory.id)

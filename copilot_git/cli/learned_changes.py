@@ -12,7 +12,6 @@ if TYPE_CHECKING:
     from copilot_git.reflect.trial import Trial
 
 _SHOWN_COMMITS = 10
-_DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 
 on_conflict_option = click.option(
     "--on-conflict",
@@ -24,18 +23,16 @@ commit_option = click.option(
 )
 
 
-def show_diff(diff: str) -> None:
-    for line in diff.splitlines():
-        output.line(line, colour=_DIFF_COLOURS.get(line[:1]))
-
-
 def show_change(change: "Change", label: str = "") -> None:
     versions = ""
     if change.version_before != change.version_after:
         versions = f" ({change.version_before} -> {change.version_after})"
     facts = f"{change.level} {change.confidence:.2f}, {change.action}, {change.status}"
     output.line(f"{label}{change.id}  {change.target}{versions}  [{facts}]", bold=True)
-    show_diff(change.diff) if change.diff else output.line(change.text)
+    if change.diff:
+        output.diff(change.diff.splitlines())
+    else:
+        output.line(change.text)
     if not change.lasting and change.status == "pending":
         output.line("Needs wording: these are raw words, which may not make sense later.")
     if change.applies_to:

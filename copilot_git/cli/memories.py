@@ -154,8 +154,7 @@ def get(app: App, reference: str) -> None:
         output.details(f"{found.id}  {found.title}", facts, found.content)
         for cited in (each for each in found.cites if each.diff):
             output.line(f"\n{cited.place}, since it was cited:", bold=True)
-            for line in (cited.diff or "").split("\n"):
-                output.line(f"  {line}", colour={"+": "green", "-": "red"}.get(line[:1]))
+            output.diff((cited.diff or "").split("\n"), indent="  ")
 
     app.show(queries.get_memory(app.store, reference), render)
 

@@ -92,8 +92,7 @@ class _Walk:
         memory = self._show("", doubt.id)
         output.line(f"  {doubt.reason}", colour="yellow")
         for cited in memory.cites if memory else ():
-            for line in (cited.diff or "").splitlines()[: 2 * _LINES_SHOWN]:
-                output.line(f"     {line}", colour={"+": "green", "-": "red"}.get(line[:1]))
+            output.diff((cited.diff or "").splitlines()[: 2 * _LINES_SHOWN], indent="     ")
         choices: _Choices = {
             "confirm": lambda: f"Confirmed {edits.confirm_memory(self._store, doubt.id).id}.",
             "supersede": lambda: self._rewrite(doubt.id),

@@ -29,6 +29,7 @@ STATUS_COLOURS = {
 }
 _SECONDS_BETWEEN_PLAIN_REPORTS = 2
 _PIPED_WIDTH = 160
+_DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 
 
 def _has_colour(stream: TextIO) -> bool:
@@ -45,6 +46,11 @@ def line(text: str = "", *, bold: bool = False, colour: str | None = None) -> No
 def warn(message: str) -> None:
     label = click.style("Warning:", fg="yellow") if _has_colour(sys.stderr) else "Warning:"
     sys.stderr.write(f"{label} {printable(message)}\n")
+
+
+def diff(lines: Iterable[str], indent: str = "") -> None:
+    for each in lines:
+        line(indent + each, colour=_DIFF_COLOURS.get(each[:1]))
 
 
 def one_line(value: object) -> str:

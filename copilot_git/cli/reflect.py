@@ -6,7 +6,7 @@ import click
 
 from copilot_git.cli import output
 from copilot_git.cli.command import App, group
-from copilot_git.cli.learned_changes import commit_option, show_commit, show_diff
+from copilot_git.cli.learned_changes import commit_option, show_commit
 from copilot_git.cli.options import required_text
 from copilot_git.cli.reflect_session import session
 
@@ -56,7 +56,7 @@ def status_command(app: App) -> None:
         output.details(_switch_line(found), {**facts, "Frozen": found.frozen})
         if last := found.last_automatic:
             output.line(f"\nLast applied automatically, at {last['time']}:")
-            show_diff("\n".join(last["diffs"]))
+            output.diff("\n".join(last["diffs"]).splitlines())
 
     app.show(status(app.store), render)
 
@@ -129,7 +129,7 @@ def fold_command(app: App, skills: tuple[str, ...], dry_run: bool) -> None:
 
     def render(done: "Folding") -> str:
         for each in done.folded:
-            show_diff(each.diff)
+            output.diff(each.diff.splitlines())
         if not done.folded:
             return "Nothing to fold."
         return "Written; commit it with your work." if done.written else "Nothing was written."

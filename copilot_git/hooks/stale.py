@@ -50,7 +50,7 @@ def after_edit(place: Place, event: "Event", files: Collection[Path]) -> str:
         earlier.setdefault(entry.path, []).append(entry.blob)
     if not may_be_cited(place, earlier):
         return ""
-    from copilot_git.brief.frame import CLOSING, OPENING, inert
+    from copilot_git.brief.frame import framed, inert
     from copilot_git.git.history import paths_changed
     from copilot_git.recall.told import Told
 
@@ -73,9 +73,7 @@ def after_edit(place: Place, event: "Event", files: Collection[Path]) -> str:
         lines.append(f"- and {len(stale) - _MOST_AFTER_EDIT} more; `tc memory review` lists all")
     remedies = [inert(each) for each in _remedies([memory for memory, _ in stale])]
     heading = "This edit changed code that these memories cite:"
-    return "\n".join(
-        [OPENING, heading, *lines, CLOSING, "When you have finished there:", *remedies]
-    )
+    return "\n".join([framed([heading, *lines]), "When you have finished there:", *remedies])
 
 
 def _remedies(stale: list["Record"]) -> list[str]:

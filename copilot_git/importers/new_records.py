@@ -9,7 +9,7 @@ from typing import Any
 from copilot_git.errors import Conflict, Invalid
 from copilot_git.importers.plan import UNMARKED_IMPORTS, Plan, Step
 from copilot_git.importers.rows import File
-from copilot_git.importers.statuses import FINISHED, hold
+from copilot_git.importers.statuses import hold
 from copilot_git.store import ids
 from copilot_git.store.batch import Batch
 from copilot_git.store.cycles import cycles
@@ -20,6 +20,7 @@ from copilot_git.store.records import Records, links
 from copilot_git.store.settings import CONFIG_PATH, SETUP_PATHS, parse_team_settings
 from copilot_git.store.store import Store
 from copilot_git.store.writer import edited_file
+from copilot_git.tasks.board import CLOSED
 
 _CONTENT_FOLDERS = (*(f"{kind.path}/" for kind in KINDS.values()), f"{STORE_FOLDER}/skills/")
 
@@ -190,6 +191,6 @@ def _remove(
     """`targets` are the rows that the link could mean, where the source has them."""
     step.removed_links.setdefault(key, []).append(reference)
     step.row.notes.append(f"{key} {reference} {reason}; the link is kept under imported.{key}")
-    is_met = targets and all(e is step or e.row.values.get("status") in FINISHED for e in targets)
+    is_met = targets and all(e is step or e.row.values.get("status") in CLOSED for e in targets)
     if key == "depends_on" and not is_met and not step.row.file:
         hold(step.row, f"in the source it waits for {reference}")

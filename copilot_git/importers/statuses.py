@@ -7,8 +7,6 @@ from copilot_git.importers.rows import Row
 from copilot_git.store.fields import fold
 from copilot_git.store.kinds import TASK
 
-FINISHED = ("completed", "cancelled")
-
 _WORDS = {
     "pending": "opened reopened",
     "in_progress": "review inreview readyforreview testing qa hooked",

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 # Change the name when the comparison changes.
 _CACHE_FILE = "contradicted-3"
 _MOST_NAMED = 3
-# Among the answers, it says that a record with none has no contradiction.
+# A key of the cache. It says that every record was compared, so one not listed contradicts none.
 _COMPLETE = "complete"
 
 
@@ -50,7 +50,7 @@ class Marks:
         return self._answers.get(place, [])
 
     def answer_all(self) -> None:
-        """So that until a record changes, no hook has anything to compare."""
+        """Fills the cache for every record, so that no hook compares any until one changes."""
         if _COMPLETE in self._answers:
             return
         answers: dict[str, list[str]] = {_COMPLETE: []}
@@ -59,8 +59,8 @@ class Marks:
                 answers.setdefault(f"{store.scope} {record.path}", []).append(rival.id)
         write_checked(self._file, json.dumps(answers).encode(), self._stamp)
 
-    def text(self, store: Store, record: Record) -> str:
-        return marks_text(self.review(store, record), self.contradicts(store, record))
+    def text(self, store: Store, record: Record, stale_reason: str = "") -> str:
+        return marks_text(self.review(store, record), self.contradicts(store, record), stale_reason)
 
     @cached_property
     def _answers(self) -> dict[str, list[str]]:
@@ -78,6 +78,7 @@ class Marks:
         return Contradictions(self._store)
 
 
-def marks_text(review: str, contradicts: Sequence[str]) -> str:
+def marks_text(review: str, contradicts: Sequence[str], stale_reason: str = "") -> str:
     rivals = f"contradicts {first_few(list(contradicts), _MOST_NAMED)}" if contradicts else ""
-    return " ".join(f"[{mark}]" for mark in (review, rivals) if mark)
+    stale = stale_reason and f"stale: {stale_reason}"
+    return " ".join(f"[{mark}]" for mark in (stale, review, rivals) if mark)

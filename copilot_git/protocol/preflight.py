@@ -24,7 +24,6 @@ from copilot_git.store.record import Record
 from copilot_git.store.store import Store
 from copilot_git.tasks.board import CLOSED, Board
 from copilot_git.tasks.leases import claim_entries
-from copilot_git.tasks.people import same_agent
 from copilot_git.tasks.planned_files import matcher, planned_files
 
 # Agents that only work on documents. For them a broken environment is a warning, not a stop.
@@ -131,7 +130,7 @@ def _check_task(board: Board, task: Record, agent: str | None) -> Finding:
         message = f"{task.id} is claimed by {lease.describe(board.store)}"
         if lease.is_held_here(board.store):
             return Finding("task", "note", message, "Work beside that agent; leave its claim.")
-        if not same_agent(lease.assignee, agent) or same_agent(lease.assignee, lease.agent):
+        if not lease.is_handed_to(agent):
             return Finding("task", "stop", message, "Take `tc task next` instead.")
     if subtasks := list(board.waits.open_subtasks(task)):
         action = f"Take them from `tc task list --parent {task.id} --ready`."

@@ -153,6 +153,5 @@ def _check_holder(store: Store, task: Record, agent: str, *, is_its_stage: bool)
     if lease and not (is_its_stage and lease.is_held_here(store)):
         if not same_agent(lease.assignee, agent) and not same_agent(lease.assignee, lease.agent):
             raise Conflict(f"{task.id} was handed to {lease.assignee}, so {instead}")
-        is_handed_over = same_agent(lease.assignee, agent) and not same_agent(lease.agent, agent)
-        if not is_handed_over and not lease.is_held_here(store, agent):
+        if not lease.is_handed_to(agent) and not lease.is_held_here(store, agent):
             raise Conflict(f"{task.id} is claimed by {lease.describe(store)}, so {instead}")

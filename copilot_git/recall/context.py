@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from copilot_git.brief.frame import CLOSING, OPENING, inert, the_rest
+from copilot_git.brief.frame import framed, inert, the_rest
 from copilot_git.memory.marks import marks_text
 from copilot_git.recall.recall import Recalled
 from copilot_git.store.places import TEAM
@@ -17,20 +17,20 @@ def context_of(found: Sequence[Recalled], heading: str) -> str:
     """Short entries leave their share of the room to the long ones."""
     if not found:
         return ""
-    frame = [OPENING, inert(shortened(heading, _REASON_TOKENS * 2)), CLOSING]
-    room = _TOKENS - estimate_tokens("\n".join(frame))
+    heading = inert(shortened(heading, _REASON_TOKENS * 2))
+    room = _TOKENS - estimate_tokens(framed([heading]))
     lines = {}
     for done, entry in enumerate(sorted(found, key=lambda each: len(each.content))):
         lines[entry] = _line(entry, room // (len(found) - done))
         room -= estimate_tokens(lines[entry])
-    return "\n".join([*frame[:2], *(lines[entry] for entry in found), frame[2]])
+    return framed([heading, *(lines[entry] for entry in found)])
 
 
 def around(entry: Recalled) -> tuple[str, str]:
     """What stands before its text, and the marks after it."""
     kind = entry.type if entry.scope == TEAM else f"{entry.type}, {entry.scope}"
-    stale = f" [stale: {shortened(inert(entry.stale_reason), _REASON_TOKENS)}]" * entry.stale
-    marks = f"{stale} {inert(marks_text(entry.review, entry.contradicts))}".rstrip()
+    stale = shortened(inert(entry.stale_reason), _REASON_TOKENS)
+    marks = f" {inert(marks_text(entry.review, entry.contradicts, stale))}".rstrip()
     return inert(f"- {entry.id} ({kind})"), marks
 
 

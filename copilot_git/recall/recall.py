@@ -128,9 +128,6 @@ def _recalled(chosen: Chosen, marks: "Marks") -> Recalled:
             scope=PRIVATE,
             stale=False,
             path="",
-            stale_reason="",
-            review="",
-            contradicts=(),
         )
     if record.fields.get("cites"):
         from copilot_git.memory.staleness import Staleness

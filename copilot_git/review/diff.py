@@ -18,7 +18,6 @@ from copilot_git.review.report import Diff, FileChange, RecordChange, TaskChange
 from copilot_git.review.secrets import FieldChange, Masker
 from copilot_git.review.setting_changes import SettingChange, setting_changes
 from copilot_git.review.stale import made_stale
-from copilot_git.skills.roots import OWN_FOLDER as SKILLS_FOLDER
 from copilot_git.store import ids
 from copilot_git.store.changes import TEXT, differing, noun_of
 from copilot_git.store.kinds import (
@@ -29,6 +28,7 @@ from copilot_git.store.kinds import (
     MEMORY,
     PATTERN,
     SESSION,
+    SKILLS_FOLDER,
     TASK,
     WORK_PRODUCT,
     Kind,

@@ -9,7 +9,6 @@ from copilot_git.errors import NotFound
 from copilot_git.skills.discovery import forget, skills_in
 from copilot_git.skills.index_file import INDEX_FILE, SOURCE_VARIABLE, SkillIndex
 from copilot_git.skills.roots import (
-    OWN_FOLDER,
     Root,
     project_folders,
     shown_path,
@@ -19,6 +18,7 @@ from copilot_git.skills.roots import (
 from copilot_git.skills.settings import own_setting
 from copilot_git.skills.skill import BUNDLED, Skill
 from copilot_git.store.copies import rewrite_with_copy
+from copilot_git.store.kinds import SKILLS_FOLDER
 from copilot_git.store.store import Store
 
 
@@ -79,4 +79,4 @@ def _relative_skills(store: Store, root: Root) -> list[Skill]:
 
 def _default_folder(store: Store) -> str:
     existing = (folder for folder in project_folders() if (store.repository.root / folder).is_dir())
-    return next(existing, OWN_FOLDER)
+    return next(existing, SKILLS_FOLDER)

@@ -19,7 +19,6 @@ from copilot_git.store.kinds import SKILLS_FOLDER
 from copilot_git.store.store import Store
 
 SKILL_FILE = "SKILL.md"
-OWN_FOLDER = SKILLS_FOLDER
 
 _NEVER_ENTERED = frozenset({".git", "node_modules", "__pycache__", ".venv"})
 
@@ -44,7 +43,7 @@ class SkillFile(NamedTuple):
 def project_folders() -> list[str]:
     """Ours, then each host's."""
     of_hosts = (folder for host in all_hosts() for folder in host.project_skill_folders)
-    return [OWN_FOLDER, *dict.fromkeys(of_hosts)]
+    return [SKILLS_FOLDER, *dict.fromkeys(of_hosts)]
 
 
 def skill_roots(store: Store) -> list[Root]:

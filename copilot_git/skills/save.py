@@ -13,10 +13,11 @@ from copilot_git.skills.frontmatter import read_skill
 from copilot_git.skills.new_skill import LONG_LINES, check_name, moved_keys, skill_page
 from copilot_git.skills.remote.configured import LIBRARY_VARIABLE, Remotes
 from copilot_git.skills.remote.source import SourceFailed
-from copilot_git.skills.roots import OWN_FOLDER, SKILL_FILE
+from copilot_git.skills.roots import SKILL_FILE
 from copilot_git.skills.skill import LIBRARY, PROJECT, TRUST
 from copilot_git.store import secrets
 from copilot_git.store.batch import Batch
+from copilot_git.store.kinds import SKILLS_FOLDER
 from copilot_git.store.store import Store
 
 
@@ -48,7 +49,7 @@ def save_skill(
     if to not in (PROJECT, LIBRARY):
         raise Invalid(f"a skill cannot be saved to '{to}'; use {PROJECT} or {LIBRARY}")
     check_name(name)
-    path = f"{OWN_FOLDER}/{name}/{SKILL_FILE}"
+    path = f"{SKILLS_FOLDER}/{name}/{SKILL_FILE}"
     values: dict[str, Any] = {"text": content, "description": description, "category": category}
     values |= {"trigger-keywords": keywords, "trigger-paths": paths, "tags": tags}
     with store.batch() as batch:

@@ -102,8 +102,7 @@ def _claim(board: Board, task: Record, agent: str) -> bool:
     if (lease := board.lease(task)) and task.key not in board.completions:
         if same_agent(lease.agent, agent) and lease.is_held_here(store):
             return leases.grant(store, task, agent, held=lease)
-        handed_to_us = same_agent(lease.assignee, agent) and not same_agent(lease.agent, agent)
-        if not handed_to_us:
+        if not lease.is_handed_to(agent):
             raise Conflict(
                 f"{task.id} is claimed by {lease.describe(store)}; "
                 f"take `tc task next`, or clear the claim with `tc task release {task.id} --force`"

@@ -51,6 +51,10 @@ class Lease(NamedTuple):
         names = (self.agent, self.assignee)
         return here and (agent is None or any(same_agent(agent, name) for name in names))
 
+    def is_handed_to(self, agent: str | None) -> bool:
+        """By another agent, which still holds the lease."""
+        return same_agent(self.assignee, agent) and not same_agent(self.agent, agent)
+
     def describe(self, store: Store) -> str:
         if self.is_in_another_clone:
             where = " in another clone"

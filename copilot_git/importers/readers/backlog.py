@@ -15,6 +15,7 @@ from copilot_git.markdown.encoding import Unreadable, decode
 from copilot_git.store.fields import fold
 from copilot_git.store.kinds import MEMORY, PRD, TASK, Kind
 from copilot_git.store.sources import WorkTree
+from copilot_git.tasks.board import CLOSED
 
 FORMAT = "Backlog.md"
 
@@ -124,7 +125,7 @@ def _task(page: Page, folder: str, statuses: dict[str, str]) -> Row:
     row.is_archived = folder.startswith("archive/")
     known = task_status(written)
     status = known or statuses.get(fold(str(written)))
-    if status not in ("completed", "cancelled"):
+    if status not in CLOSED:
         if row.is_archived:
             status = "cancelled"
         else:

@@ -8,10 +8,11 @@ from typing import Any
 from copilot_git.importers.identity import derived_id
 from copilot_git.importers.readers.json_objects import objects_in
 from copilot_git.importers.rows import Row, Source, comment_row, row_from
-from copilot_git.importers.statuses import FINISHED, hold, task_status
+from copilot_git.importers.statuses import hold, task_status
 from copilot_git.phrasing import first_few
 from copilot_git.store import times
 from copilot_git.store.kinds import MEMORY, TASK
+from copilot_git.tasks.board import CLOSED
 
 _SECTIONS = {"design": "Design", "acceptance_criteria": "Acceptance criteria", "notes": "Notes"}
 _BACKLOG_PRIORITY = 4
@@ -97,7 +98,7 @@ def _wait_for_children(tasks: list[Row]) -> None:
             for target in _targets([link], "waits-for"):
                 awaited = [each for each in children[str(target)] if each is not row]
                 if "any-children" in str(link.get("metadata")):
-                    done = [e for e in awaited if task_status(e.values["status"]) in FINISHED]
+                    done = [e for e in awaited if task_status(e.values["status"]) in CLOSED]
                     awaited = done[:1] or awaited
                 names = [each.id for each in awaited] or [target]
                 row.values["depends_on"] += names

@@ -20,9 +20,9 @@ from copilot_git.reflect.extraction.drafts import (
 )
 from copilot_git.reflect.extraction.vocabulary import terms_of
 from copilot_git.skills.discovery import discover
-from copilot_git.skills.roots import OWN_FOLDER, SKILL_FILE
+from copilot_git.skills.roots import SKILL_FILE
 from copilot_git.skills.skill import PROJECT
-from copilot_git.store.kinds import MEMORY, TASK, WORK_PRODUCT
+from copilot_git.store.kinds import MEMORY, SKILLS_FOLDER, TASK, WORK_PRODUCT
 from copilot_git.store.local import Collection
 from copilot_git.store.store import Store
 
@@ -236,7 +236,7 @@ def _find(store: Store, reference: str | None) -> Suggestion:
 
 
 def _path(suggestion: Suggestion) -> str:
-    return f"{OWN_FOLDER}/{suggestion.name}/{SKILL_FILE}"
+    return f"{SKILLS_FOLDER}/{suggestion.name}/{SKILL_FILE}"
 
 
 def _collection(store: Store) -> Collection:
