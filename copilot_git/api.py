@@ -13,7 +13,7 @@ from copilot_git.initiatives import initiatives, sessions
 from copilot_git.memory import memories
 from copilot_git.memory.queries import get_memory, list_memories
 from copilot_git.memory.search import search_records
-from copilot_git.memory.sharing import share_memory
+from copilot_git.memory.share import share_memory
 from copilot_git.protocol import turns
 from copilot_git.recall.recall import recall
 from copilot_git.reflect import completion

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from copilot_git.agents.statements import listed_in_metadata, statements
+from copilot_git.agents.decisions_and_risks import listed_in_metadata, stated_in
 from copilot_git.agents.task_recall import knowledge_lines, recalled, shares_words, task_files
 from copilot_git.brief.budget import Line, Section, Sections, fit
 from copilot_git.brief.frame import inert
@@ -204,9 +204,9 @@ def _stated(written: Sequence[Record], noun: str, whole: Record | None) -> list[
     for record in written:
         later = newest[_series(record)]
         source = record.id if later == record.id else f"{record.id}; {later} may replace it"
-        for text in statements(record, noun):
+        for text in stated_in(record, noun):
             sources.setdefault(text, source)
-    shown = statements(whole, noun) if whole else []
+    shown = stated_in(whole, noun) if whole else []
     return [Line("-", text, f"({source})") for text, source in sources.items() if text not in shown]
 
 

@@ -272,7 +272,7 @@ def confirm(app: App, reference: str, more: tuple[str, ...], compatible: bool) -
 @_memory_id
 def share(app: App, reference: str) -> None:
     """Move a private or global memory to the team's, in the work tree."""
-    from copilot_git.memory.sharing import share_memory
+    from copilot_git.memory.share import share_memory
 
     app.show(share_memory(app.store, reference), lambda made: _render_stored(made, "Shared"))
 

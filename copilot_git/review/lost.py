@@ -13,7 +13,7 @@ from copilot_git.git import repository as repositories
 from copilot_git.git.history import EVERYWHERE, additions_and_removals
 from copilot_git.git.objects import Objects
 from copilot_git.phrasing import counted, first_few
-from copilot_git.review.earlier import Lineage, Saved, is_named, lineages
+from copilot_git.review.kept_files import KeptFile, Saved, is_named, kept_files
 from copilot_git.review.pairs import identity
 from copilot_git.review.secrets import Masker
 from copilot_git.store import ids, places
@@ -67,7 +67,7 @@ def restore_lost(
     with store.batch() as batch, closing(Objects(store.repository)) as objects:
         copies = Copies(store.local.folder).newest_first()
         lost = _belonging_here(store, _never_committed(store, _missing(store, copies)))
-        known, personal = lineages(store, objects), _personal(store, objects)
+        known, personal = kept_files(store, objects), _personal(store, objects)
         if reference and not any(is_named(each, store, reference) for each in known):
             for holder, own in personal.items():
                 if found := _stepped_back([e for e in own if is_named(e, holder, reference)]):
@@ -91,14 +91,14 @@ def restore_lost(
     ]
 
 
-def _personal(store: Store, objects: Objects) -> dict[Store, list[Lineage]]:
+def _personal(store: Store, objects: Objects) -> dict[Store, list[KeptFile]]:
     """git holds no personal memory, and removes none, so only earlier versions count."""
     roots = {scope: places.records_root(store.repository, scope) for scope in (PRIVATE, GLOBAL)}
     holders = (store.in_scope(scope) for scope, root in roots.items() if root.is_dir())
     return {
         holder: [
             each
-            for each in lineages(holder, objects)
+            for each in kept_files(holder, objects)
             # One that was shared is the team's now.
             if each.record and not store.records.find(MEMORY, each.record.id)
         ]
@@ -171,7 +171,7 @@ def _belonging_here(store: Store, lost: list[Saved]) -> list[Saved]:
     return [each for each in lost if each.copy.worktree not in others]
 
 
-def _named(store: Store, lost: list[Saved], known: list[Lineage], reference: str) -> list[Saved]:
+def _named(store: Store, lost: list[Saved], known: list[KeptFile], reference: str) -> list[Saved]:
     named = [each for each in known if is_named(each, store, reference)]
     paths = {each.path for each in named}
     wanted = [each for each in lost if each.copy.path in paths] or _stepped_back(named)
@@ -188,13 +188,13 @@ def _named(store: Store, lost: list[Saved], known: list[Lineage], reference: str
     return [*wanted, *log.values()]
 
 
-def _stepped_back(known: list[Lineage]) -> list[Saved]:
+def _stepped_back(known: list[KeptFile]) -> list[Saved]:
     """Each under the path that it has today."""
     found = ((each.path, each.step_back()) for each in known)
     return [saved._replace(copy=saved.copy._replace(path=path)) for path, saved in found if saved]
 
 
-def _mention_others(store: Store, known: list[Lineage]) -> None:
+def _mention_others(store: Store, known: list[KeptFile]) -> None:
     """What was replaced on purpose, or on another branch, comes back only when it is named."""
     missed = [each for each in known if kind_of(each.path) is not EVENT and each.may_be_missed]
     if missed:
@@ -212,7 +212,7 @@ def _mention_others(store: Store, known: list[Lineage]) -> None:
                 )
 
 
-def _write(store: Store, batch: Batch, lost: list[Saved], known: list[Lineage]) -> None:
+def _write(store: Store, batch: Batch, lost: list[Saved], known: list[KeptFile]) -> None:
     present = {each.path: each.now for each in known}
     for copy, data, _ in lost:
         if is_in_store(copy.path):

@@ -16,7 +16,7 @@ from copilot_git.search.libraries import Array, np
 from copilot_git.search.model import STATIC_MATRICES, TENSORS, TOKENIZER, Model, read_tensors
 from copilot_git.search.segments import Passages
 from copilot_git.search.tokenizer import WordTokenizer
-from copilot_git.text.terms import words_of
+from copilot_git.text.terms import split_words
 
 _DTYPES = {"I8": "i1", "I32": "<i4", "I64": "<i8", "F16": "<f2", "F32": "<f4", "F64": "<f8"}
 _SENTENCE_END = re.compile(r"(\n\s*\n|\n|[.!?]\s|[。！？])")
@@ -124,7 +124,7 @@ class Embedder:
     def _split(self, text: str) -> tuple[Array, list[int]]:
         """A text's tokens, and where each of its passages ends."""
         pieces = _SENTENCE_END.split(text)
-        sentences = [words_of(piece) for piece in pieces[::2]]
+        sentences = [split_words(piece) for piece in pieces[::2]]
         ids = self._tokenizer.tokenize(set(chain.from_iterable(sentences)))
         tokens: list[int] = []
         ends = [0]

@@ -9,7 +9,7 @@ from copilot_git.search.documents import Corpus, Document
 from copilot_git.search.segments import BODY, EXACT, LABEL, TITLE, Entry, Passages, pack
 from copilot_git.search.storage import Damaged, Manifest, SegmentFile, Storage
 from copilot_git.store.patience import Patience
-from copilot_git.text.terms import count_each, count_terms, exact_terms, word_terms, words_of
+from copilot_git.text.terms import count_each, count_terms, exact_terms, split_words, word_terms
 
 if TYPE_CHECKING:
     from copilot_git.search.embedder import Embedder
@@ -82,7 +82,7 @@ def _entries(
 
 def _entry(document: Document, version: str, embedder: "Embedder | None") -> Entry:
     text = f"{document.title}\n\n{document.text}"
-    words = words_of(text)
+    words = split_words(text)
     fields = {
         TITLE: count_terms(document.title),
         BODY: count_each(words, word_terms),

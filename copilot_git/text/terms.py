@@ -40,7 +40,7 @@ def find_words(text: str) -> Iterator[re.Match[str]]:
     return _word_pattern(text.isascii()).finditer(text)
 
 
-def words_of(text: str) -> list[str]:
+def split_words(text: str) -> list[str]:
     """As `find_words`, without the places."""
     return _word_pattern(text.isascii()).findall(text)
 
@@ -93,7 +93,7 @@ def exact_terms(word: str) -> tuple[str, ...]:
 
 def count_terms(text: str) -> Counter[str]:
     """How often each term occurs in a document."""
-    return count_each(words_of(text), word_terms)
+    return count_each(split_words(text), word_terms)
 
 
 def count_each(words: Iterable[str], terms_of: Callable[[str], Iterable[str]]) -> Counter[str]:
@@ -107,7 +107,7 @@ def content_terms(counts: Mapping[str, int]) -> dict[str, int]:
 
 def query_words(query: str) -> list[str]:
     """The distinct words that carry a query's meaning; stop words only if it has no others."""
-    words = list(dict.fromkeys(words_of(query[:_MAX_QUERY])))
+    words = list(dict.fromkeys(split_words(query[:_MAX_QUERY])))
     return ([word for word in words if not is_stop_word(word)] or words)[:_MAX_QUERY_TERMS]
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from copilot_git.reflect.detection.clauses import Clause, clauses_of, is_order
 from copilot_git.reflect.detection.cues import APPROVAL, CORRECTION, PREFERENCE, RULE, Cue
 from copilot_git.reflect.detection.faults import FAULTS
-from copilot_git.reflect.detection.lasting import lasting_part
+from copilot_git.reflect.detection.lasting_rules import lasting_part
 from copilot_git.reflect.detection.preferences import PREFERENCES
 from copilot_git.reflect.detection.prose import Sentence, ends, sentences
 from copilot_git.reflect.detection.restatements import RESTATEMENTS

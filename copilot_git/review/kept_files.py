@@ -30,8 +30,8 @@ class Saved(NamedTuple):
 
 
 @dataclass
-class Lineage:
-    """One record or file. `now` is what `path` holds today, and each list is oldest first.
+class KeptFile:
+    """A record or file with copies. `now` is what `path` holds, and each list is oldest first.
 
     `replaced` were set aside by a write; `written` are the last writes that `now` is not.
     `committed` gives the time in seconds of the latest commit with each content.
@@ -99,7 +99,7 @@ class Lineage:
         return any(not _lines(each.data, each.record) <= kept for each in others)
 
 
-def lineages(store: Store, objects: Objects) -> list[Lineage]:
+def kept_files(store: Store, objects: Objects) -> list[KeptFile]:
     """Those of this worktree and of the worktrees that are gone."""
     repository, copies = store.repository, Copies(store.local.folder)
     others = {each.worktree for each in repository.worktrees()} - {repository.worktree}
@@ -112,7 +112,7 @@ def lineages(store: Store, objects: Objects) -> list[Lineage]:
     found = []
     for subject in replaced | written:
         with suppress(Unreadable):
-            found.append(_lineage(store, replaced[subject], written[subject]))
+            found.append(_kept_file(store, replaced[subject], written[subject]))
     found = [each for each in found if each.replaced or each.written]
     if store.scope == TEAM:
         _add_commits(objects, found)
@@ -134,7 +134,7 @@ def _is_in_place(store: Store, copy: Copy) -> bool:
     return False
 
 
-def _lineage(store: Store, replaced: list[Saved], written: list[Saved]) -> Lineage:
+def _kept_file(store: Store, replaced: list[Saved], written: list[Saved]) -> KeptFile:
     last = (replaced + written)[-1]
     path, record = last.copy.path, last.record
     if record and record.kind is not EVENT:
@@ -151,26 +151,26 @@ def _lineage(store: Store, replaced: list[Saved], written: list[Saved]) -> Linea
             replaced, written = [], []  # the path holds another record now
     now = store.tree.read(path)
     written = [each for each in written if now is None or _plain(each.data) != _plain(now)]
-    return Lineage(path, now, replaced, written, committed={})
+    return KeptFile(path, now, replaced, written, committed={})
 
 
-def _add_commits(objects: Objects, found: list[Lineage]) -> None:
+def _add_commits(objects: Objects, found: list[KeptFile]) -> None:
     paths = [{each.path, *(s.copy.path for s in each.replaced + each.written)} for each in found]
     outside = {path for each in paths for path in each if not is_in_store(path)}
     stored = versions_everywhere(objects.repository, [STORE_FOLDER, *outside]) if found else {}
-    for lineage, own in zip(found, paths, strict=True):
+    for file, own in zip(found, paths, strict=True):
         versions = ((path, each) for path in own for each in stored.get(path, ()))
         for path, (commit, blob, time) in sorted(versions, key=lambda pair: pair[1].time):
-            lineage.committed[_plain(objects.read_file(path, blob, commit))] = time
+            file.committed[_plain(objects.read_file(path, blob, commit))] = time
 
 
-def is_named(lineage: Lineage, store: Store, reference: str) -> bool:
+def is_named(file: KeptFile, store: Store, reference: str) -> bool:
     """By a record's whole id, or by a path from here or from the repository's root."""
-    record = lineage.record
+    record = file.record
     if record and record.key == ids.key_of(record.kind, reference):
         return True
-    is_same_file = os.path.abspath(reference) == str(store.repository.root / lineage.path)
-    return reference == lineage.path or is_same_file
+    is_same_file = os.path.abspath(reference) == str(store.repository.root / file.path)
+    return reference == file.path or is_same_file
 
 
 def _plain(data: bytes) -> bytes:

@@ -14,7 +14,7 @@ _TABLE_RULE = re.compile(r"[\s|:-]+")
 _LONGEST_TITLE = 4
 
 
-def statements(record: Record, noun: str) -> list[str]:
+def stated_in(record: Record, noun: str) -> list[str]:
     """Those under a heading such as `Key risks`, after a label such as `Risk:`, or in metadata."""
     found = listed_in_metadata(record, f"{noun}s")
     label = re.compile(rf"(?i)[*_]*(?:\w+ )?{noun}s?[*_]*:[*_]*\s*")
