@@ -34,6 +34,8 @@ _SEARCHED, _NEWEST = 3, 5
 _LONGEST_TEXT = _BUDGET // 4
 # The moves of a run that carry no feedback from the user.
 _ROUTINE_MOVES = ("protocol start", "protocol next", "protocol approve")
+_KNOWLEDGE = "Team knowledge (`tc knowledge get PATH`):"
+_CHANGED = "Changed files, on this branch:"
 _MOST_CHANGED = 15
 _QUERY_CHARACTERS = 2000
 
@@ -71,40 +73,24 @@ def task_context(
     remembered = Recollection(each for each in found if each.record.id not in shown)
     log, listing = f"tc log --task {task.id}", f"tc wp list --task {task.id}"
     task_lines = _task_lines(store, task, description, prd, parent)
-    last = (
-        [Line(_product_line(handed).before, f"{_product_line(handed).text}: {handed.body}")]
-        if handed
-        else []
-    )
+    last = [_whole_line(handed)] if handed else []
+    handoffs, subtasks = _handoffs(store, task), _subtasks(store, task)
+    decided, risks = _stated(written, "decision", handed), _stated(written, "risk", handed)
+    documents = knowledge_lines(store, task.title, summary)
     changes = [Line("-", path, f"({state})") for path, state in changed.items()]
     sections: Sections = [
         _section("task line", "", f"tc task get {task.id}", task_lines),
-        _section("handoff", "Handoffs and notes, newest first:", log, _handoffs(store, task)),
+        _section("handoff", "Handoffs and notes, newest first:", log, handoffs),
         _section("work product", "The work before yours, whole:", listing, last, is_roomy=True),
         _section("recalled note", "About this task or its files:", "tc recall", applying),
-        _section(
-            "task decision", "Decided for this task:", listing, _stated(written, "decision", handed)
-        ),
-        _section("risk", "Risks:", listing, _stated(written, "risk", handed)),
+        _section("task decision", "Decided for this task:", listing, decided),
+        _section("risk", "Risks:", listing, risks),
         remembered.of_type("decision"),
         _section("work product", "Work products:", listing, list(map(_product_line, products))),
-        _section(
-            "subtask", "Subtasks:", f"tc task list --parent {task.id}", _subtasks(store, task)
-        ),
+        _section("subtask", "Subtasks:", f"tc task list --parent {task.id}", subtasks),
         remembered.of_type("lesson"),
-        _section(
-            "document",
-            "Team knowledge (`tc knowledge get PATH`):",
-            "tc knowledge search",
-            knowledge_lines(store, task.title, summary),
-        ),
-        _section(
-            "changed file",
-            "Changed files, on this branch:",
-            "git status",
-            changes,
-            most=_MOST_CHANGED,
-        ),
+        _section("document", _KNOWLEDGE, "tc knowledge search", documents),
+        _section("changed file", _CHANGED, "git status", changes, most=_MOST_CHANGED),
     ]
     notes = ["`tc wp get ID` shows a work product whole."] if products else []
     if estimate_tokens(" ".join(description.split())) > _LONGEST_TEXT:
@@ -126,7 +112,7 @@ def _handed_over(task: Record, products: list[Record], reader: str) -> Record | 
     newest = next((each for each in others if ids.key_of(TASK, each["task"]) == task.key), None)
     if not newest:
         return None
-    whole = inert(f"{_product_line(newest).text}: {newest.body}")
+    whole = inert(_whole_line(newest).text)
     return newest if estimate_tokens(whole) <= _LONGEST_TEXT else None
 
 
@@ -172,6 +158,11 @@ def _product_line(product: Record) -> Line:
     maker = f" by {product['agent']}" if product["agent"] else ""
     verdict = f", verdict {product['verdict']}" if product["verdict"] else ""
     return Line(f"- {product.id}", f"({product['type']}{maker}{verdict}) {product.title}")
+
+
+def _whole_line(product: Record) -> Line:
+    line = _product_line(product)
+    return line._replace(text=f"{line.text}: {product.body}")
 
 
 def _handoffs(store: Store, task: Record) -> list[Line]:

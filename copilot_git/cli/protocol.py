@@ -53,7 +53,8 @@ def protocol() -> None:
 @request_options
 @click.option("--task", type=Id(TASK), help="Run on this task; its title is the default request.")
 @click.option(
-    *("--reviewer", "reviewers"),
+    "--reviewer",
+    "reviewers",
     metavar="MODEL",
     multiple=True,
     help="Add a code review on this model. Repeat it for parallel reviews and a triage.",

@@ -102,9 +102,8 @@ def _print_body(body: str) -> None:
     # rich leaves HTML out, and with it `List<T>` or a `<details>` block. Only comments may go.
     for block in rendered.parsed:
         for token in (block, *(block.children or ())):
-            is_comment = token.content.strip().startswith(
-                "<!--"
-            ) and token.content.strip().endswith("-->")
+            html = token.content.strip()
+            is_comment = html.startswith("<!--") and html.endswith("-->")
             if token.type.startswith("html_") and not is_comment:
                 token.type = "text" if token.type == "html_inline" else "code_block"
     rendered.parsed = [token for token in rendered.parsed if token.type != "html_block"]

@@ -20,7 +20,8 @@ def request_options(function: Callable[..., Any]) -> Callable[..., Any]:
         file_option("request"),
         *(click.option(f"--{name}", is_flag=True, help=help_) for name, help_ in FLAGS.items()),
         click.option(
-            *("--with", "agents"),
+            "--with",
+            "agents",
             metavar="AGENT",
             multiple=True,
             help="Add an agent to the chain, such as uid, cw or cr. Can be repeated.",

@@ -30,7 +30,9 @@ _prd = click.option("--prd", type=Id(PRD), help="A PRD's id.")
 _parent = click.option("--parent", type=Id(TASK), help="The task that this is a subtask of.")
 _description = click.option("--description", help="What is to be done, as Markdown.")
 _specifications = click.option(
-    *("--specification", "--spec", "specifications"),
+    "--specification",
+    "--spec",
+    "specifications",
     type=Id(WORK_PRODUCT),
     multiple=True,
     help="A specification work product that the task comes from. Can be repeated.",
@@ -106,7 +108,8 @@ def create(
 @click.option("--open", is_flag=True, help="Leave out the completed and cancelled.")
 @click.option("--ready", is_flag=True, help="Only pending, unclaimed tasks that wait for nothing.")
 @click.option(
-    *("--all", "include_archived"),
+    "--all",
+    "include_archived",
     is_flag=True,
     help="List finished work on a terminal too, and what `tc archive` has put away.",
 )
@@ -210,7 +213,8 @@ def delete(app: App, references: tuple[str, ...], force: bool) -> None:
 @click.argument("reference", metavar="[ID]", type=Id(TASK), required=False)
 @click.option("--all", "finished", is_flag=True, help="Include trees with no open work.")
 @click.option(
-    *("--format", "style"),
+    "--format",
+    "style",
     type=click.Choice(["text", "mermaid"]),
     default="text",
     help="GitHub and GitLab draw mermaid in a code block.",

@@ -18,7 +18,8 @@ _PIPED_CARDS = 10
 
 @command(examples="tc watch\ntc watch --stream Stream-A --refresh 1\ntc watch --json")
 @click.option(
-    *("--refresh", "-r"),
+    "--refresh",
+    "-r",
     type=click.FloatRange(0.1, 86_400),
     default=5,
     metavar="SECONDS",

@@ -20,9 +20,8 @@ def note_stops(repository: Repository, findings: Iterable[Finding]) -> None:
     ids = {each.rule.removeprefix(LEARNED) for each in findings if each.rule.startswith(LEARNED)}
     if ids:
         with contextlib.suppress(OSError):
-            stops = LocalState(places.state_folder(store_holder(repository))).collection(
-                _COLLECTION
-            )
+            local = LocalState(places.state_folder(store_holder(repository)))
+            stops = local.collection(_COLLECTION)
             stops.put(os.urandom(8).hex(), {"time": times.now(), "patterns": sorted(ids)})
 
 

@@ -123,8 +123,16 @@ class Planner:
                 confidence, ground = MEDIUM, f"observation:{count + 1}-sessions"
         target = Target(correction.target, correction.target_id)
         return Change(
-            *(correction.id, correction.kind, correction.rule, target.key, target.path),
-            *(LEVELS[confidence], confidence, ground, correction.status, CREATE),
+            id=correction.id,
+            kind=correction.kind,
+            text=correction.rule,
+            target=target.key,
+            target_path=target.path,
+            level=LEVELS[confidence],
+            confidence=confidence,
+            ground=ground,
+            status=correction.status,
+            action=CREATE,
             applies_to=tuple(correction.applies_to),
             forbid_command=correction.forbid_command,
             forbid_text=correction.forbid_text,

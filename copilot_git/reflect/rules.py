@@ -55,26 +55,10 @@ def learn_rule(
 
     Proposing a rule that waits already takes the place of that proposal.
     """
-    if on_conflict not in (None, REPLACE, KEEP_BOTH):
-        raise Invalid(f"a contradiction is settled by {REPLACE} or {KEEP_BOTH}; give one of them")
-    if "" in (forbid_command, forbid_text):
-        raise Invalid("the check is empty, so it matches everything; give a regular expression")
-    if warn and not (forbid_command or forbid_text):
-        raise Invalid("--warn softens a check; give --forbid-command or --forbid-text with it")
+    _check_options(on_conflict, (forbid_command, forbid_text), warn=warn)
     target = _target(store, agent, skill)
-    new = reworded(store, Correction(id=""), rule)
-    if not any(map(str.isalnum, new.rule)):
-        raise Invalid('the rule has no words; give a sentence, such as "Use pnpm, not npm"')
     new = replace(
-        with_status(store, new, PENDING),
-        id=correction_id(os.urandom(8).hex(), new.rule),
-        kind=RULE,
-        heard=new.rule,
-        confidence=1.0,
-        target=target.kind,
-        target_id=target.name,
-        target_chosen=True,
-        created_at=times.now(),
+        _as_correction(store, rule, target),
         applies_to=list(dict.fromkeys(_glob(store, each) for each in applies_to)),
         forbid_command=forbid_command,
         forbid_text=forbid_text,
@@ -99,6 +83,32 @@ def learn_rule(
     step = f"`tc reflect undo {new.id}` takes it back."
     return ProposedRule(
         **vars(learned.changes[0]), next_step=step, trial=trial, commit=learned.commit
+    )
+
+
+def _check_options(on_conflict: str | None, regexes: Sequence[str | None], *, warn: bool) -> None:
+    if on_conflict not in (None, REPLACE, KEEP_BOTH):
+        raise Invalid(f"a contradiction is settled by {REPLACE} or {KEEP_BOTH}; give one of them")
+    if "" in regexes:
+        raise Invalid("the check is empty, so it matches everything; give a regular expression")
+    if warn and not any(regexes):
+        raise Invalid("--warn softens a check; give --forbid-command or --forbid-text with it")
+
+
+def _as_correction(store: Store, rule: str, target: Target) -> Correction:
+    new = reworded(store, Correction(id=""), rule)
+    if not any(map(str.isalnum, new.rule)):
+        raise Invalid('the rule has no words; give a sentence, such as "Use pnpm, not npm"')
+    return replace(
+        with_status(store, new, PENDING),
+        id=correction_id(os.urandom(8).hex(), new.rule),
+        kind=RULE,
+        heard=new.rule,
+        confidence=1.0,
+        target=target.kind,
+        target_id=target.name,
+        target_chosen=True,
+        created_at=times.now(),
     )
 
 

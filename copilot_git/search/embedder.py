@@ -60,9 +60,8 @@ class Embedder:
             bounds = starts[first : first + _PASSAGES_AT_ONCE + 1]
             block, sizes = tokens[bounds[0] : bounds[-1]], np.diff(bounds)
             weights = np.zeros((len(sizes), len(block)), np.float32)
-            weights[np.arange(len(sizes)).repeat(sizes), np.arange(len(block))] = self._weights[
-                block
-            ]
+            passages = np.arange(len(sizes)).repeat(sizes)
+            weights[passages, np.arange(len(block))] = self._weights[block]
             sums.append(weights @ self._matrix[self._rows[block]].astype(np.float32))
         summed = np.concatenate(sums)
         whole = float(np.linalg.norm(summed.sum(axis=0, dtype=float)))
