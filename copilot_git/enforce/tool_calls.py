@@ -193,7 +193,7 @@ def _learned(
 
 def _written_by(script: str, cwd: Path) -> Iterator[Edit]:
     """Text that the script spells out and sends to a file, as in `cat > a.js <<EOF`."""
-    from copilot_git.enforce.losses import locate
+    from copilot_git.enforce.script_paths import locate
     from copilot_git.guard.shell.command import resolve
     from copilot_git.guard.shell.output import printed_text
     from copilot_git.guard.shell.reach import written_by_redirects
