@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from copilot_git.api import Project
     from copilot_git.statusline.line import Statusline
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "Conflict",
     "CopilotError",

@@ -9,6 +9,8 @@ from typing import Any
 # A named tuple lists the former in its `if_set()`.
 IF_SET = {"if_set": True}
 DETAIL = {"detail": True}
+# For a field that only the text shows.
+NOT_IN_JSON = {"hidden": True}
 
 
 class CamelCase:
@@ -38,6 +40,8 @@ def to_json(value: Any, *, detail: bool = False) -> Any:
 def _keys(result: type, detail: bool) -> list[tuple[str, str, bool]]:
     keys = []
     for field in dataclasses.fields(result):
+        if field.metadata.get("hidden"):
+            continue
         key = field.name.rstrip("_")  # `from_` is the key `from`
         if issubclass(result, CamelCase):
             first, *others = key.split("_")

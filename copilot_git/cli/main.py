@@ -51,7 +51,7 @@ COMMANDS = {
         "map": ("project_map", "Write PROJECT_MAP.md: the stack, folders and key files"),
     },
     "Run the agents": {
-        "agent": ("agents", "List the agents, and render one for a task"),
+        "agent": ("agents", "List the agents, render one, and start or finish its turn"),
         "route": ("route", "Say which flow, agents, model and effort suit a request"),
         "protocol": ("protocol", "Take a request through its flow, stage by stage"),
         "preflight": ("protocol", "Check the task, the work tree and the environment"),

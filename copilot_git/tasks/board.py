@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from copilot_git.results import DETAIL, IF_SET
+from copilot_git.results import DETAIL, IF_SET, NOT_IN_JSON
 from copilot_git.store.archive import Archive
 from copilot_git.store.kinds import PRD, STREAM, TASK, WORK_PRODUCT
 from copilot_git.store.record import Record
@@ -48,7 +48,7 @@ class Task:
     due: str | None = field(metadata=IF_SET)
     not_before: str | None = field(metadata=IF_SET)
     criteria: list[Criterion] = field(metadata=IF_SET)
-    waiting: str | None = field(metadata=IF_SET | DETAIL)
+    waiting: str | None = field(metadata=NOT_IN_JSON)
     claimed_by_user: str | None = field(metadata=IF_SET)
 
 

@@ -35,9 +35,9 @@ def test_text_over_the_limit_is_refused_without_being_read_whole(project):
             assert (code, "10 MB" in error) == (4, True)
 
 
-def test_an_import_too_large_for_memory_says_so_and_writes_nothing(project):
+def test_an_oversized_import_is_refused_and_writes_nothing(project):
     error, code = capped(project, "import", huge(project, "../huge.jsonl"))
-    assert (code, "out of memory" in error) == (1, True)
+    assert (code, "MB" in error) == (4, True)
     assert project.git("status", "--porcelain") == ""
 
 

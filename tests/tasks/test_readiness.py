@@ -18,7 +18,7 @@ from tests.tasks.pages import listed, write_tasks
 def test_a_task_waits_while_any_ancestor_does_wherever_work_is_offered(project, top, reason):
     write_tasks(project, top=top, mid="parent: top; status: completed", leaf="parent: mid")
     reason = f"is part of top, which {reason}"
-    assert project.json("task", "get", "leaf")["waiting"] == reason
+    assert reason in project.tc("task", "get", "leaf").out
     assert listed(project, "--ready") == ""
     assert project.json("task", "next", "--claim") is None
     assert reason in project.tc("task", "claim", "leaf", code=3).err

@@ -176,4 +176,4 @@ def test_the_address_comes_from_the_user_and_not_the_repository(project, market,
 def test_what_a_fetched_skill_has_learned_is_rendered_in(project, market):
     market.publish("pdf")
     project.write(".copilot/patterns/a.md", "---\ntitle: Embed fonts\ntarget: skill:pdf\n---\n")
-    assert get(project)["body"].endswith("- Embed fonts")
+    assert get(project)["body"].endswith("- Embed fonts [not yet reviewed]")
