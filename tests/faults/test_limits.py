@@ -37,7 +37,7 @@ def test_text_over_the_limit_is_refused_without_being_read_whole(project):
 
 def test_an_oversized_import_is_refused_and_writes_nothing(project):
     error, code = capped(project, "import", huge(project, "../huge.jsonl"))
-    assert (code, "MB" in error) == (4, True)
+    assert (code, "is not text" in error) == (4, True)
     assert project.git("status", "--porcelain") == ""
 
 

@@ -11,7 +11,6 @@ pytestmark = needs_shared_data
 ANSWERS = {
     "task-list": "task list",
     "task-get-8": "task get 8",
-    "task-next": "task next",
     "wp-get-5": "wp get 5",
     "wp-list": "wp list",
     "log": "log",
@@ -46,6 +45,8 @@ def test_commands_answer_as_the_tool_that_wrote_the_database_did(project):
             if theirs["file_path"]:
                 listed["content"] = None
         assert comparable(answer) == comparable(expected), name
+    # That tool offers task 4, which still has an open subtask.
+    assert project.json("task", "next")["id"] == "TASK-9"
     assert files_in(folder) == before
     assert_commits(project)
 
