@@ -81,6 +81,13 @@ def commit_messages(folder: Path, commits: Sequence[str]) -> dict[str, str]:
     }
 
 
+def small_blobs(folder: Path, blobs: Iterable[str], most_bytes: int) -> dict[str, bytes | None]:
+    """The content of each that git has, and that is no larger."""
+    sizes = blob_sizes(folder, list(blobs))
+    small = [blob for blob, size in sizes.items() if size <= most_bytes]
+    return dict(zip(small, read_objects(folder, small), strict=True))
+
+
 def blob_sizes(folder: Path, blobs: Sequence[str]) -> dict[str, int]:
     """A blob that is missing is left out."""
     if not blobs:

@@ -10,7 +10,8 @@ from copilot_git.git import index
 from copilot_git.memory.citations import Citation, Lines, citations, place
 from copilot_git.memory.code_text import CodeText, words_in
 from copilot_git.memory.line_finder import LineFinder
-from copilot_git.memory.staleness import CURRENT, GONE, Staleness, repository_place
+from copilot_git.memory.staleness import CURRENT, GONE, Staleness
+from copilot_git.memory.typed_paths import repository_place
 from copilot_git.memory.working_files import LARGEST_FILE, WorkingFiles
 from copilot_git.phrasing import counted
 from copilot_git.store.places import GLOBAL, TEAM

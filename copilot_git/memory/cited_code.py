@@ -6,8 +6,8 @@ from difflib import unified_diff
 from itertools import islice
 from pathlib import Path
 
-from copilot_git.git.changes import blob_sizes
-from copilot_git.git.run import LITERAL_PATHS, git, read_objects
+from copilot_git.git.changes import small_blobs
+from copilot_git.git.run import LITERAL_PATHS, git
 from copilot_git.memory.citations import Citation, Lines, citations
 from copilot_git.memory.cited_file import CitedFile
 from copilot_git.memory.code_text import CodeText, code_text, lines_in
@@ -84,9 +84,7 @@ def _diff(store: Store, path: str, *sides: list[str]) -> str:
 def _as_cited(root: Path, cited: Citation) -> tuple[CodeText, Lines | None] | None:
     """A version of the file that has what was cited, and where."""
     for blob in _versions(root, cited):
-        if blob_sizes(root, [blob]).get(blob, LARGEST_FILE + 1) > LARGEST_FILE:
-            continue
-        text = code_text(read_objects(root, [blob])[0])
+        text = code_text(small_blobs(root, [blob], LARGEST_FILE).get(blob))
         if text and ((lines := lines_in(text, cited)) or not cited.fingerprint):
             return text, lines
     return None

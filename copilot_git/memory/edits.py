@@ -7,7 +7,7 @@ from copilot_git.errors import Invalid
 from copilot_git.memory.citations import citation_values, citations, globs_of
 from copilot_git.memory.cite import cite, combined, renewed
 from copilot_git.memory.scopes import find_memory
-from copilot_git.memory.staleness import glob_for
+from copilot_git.memory.typed_paths import glob_for
 from copilot_git.memory.view import Memory, describe
 from copilot_git.store.fields import those_given
 from copilot_git.store.kinds import MEMORY

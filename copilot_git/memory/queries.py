@@ -10,7 +10,8 @@ from copilot_git.memory.citations import globs_of
 from copilot_git.memory.membership import memories_of
 from copilot_git.memory.origins import origins
 from copilot_git.memory.scopes import Scoped, find_memory, newest_first, scope_named, scopes
-from copilot_git.memory.staleness import Staleness, repository_place
+from copilot_git.memory.staleness import Staleness
+from copilot_git.memory.typed_paths import repository_place
 from copilot_git.memory.view import Memory, content_of, describe_scoped
 from copilot_git.results import CamelCase
 from copilot_git.store import times

@@ -1,17 +1,11 @@
 """Compares the files and lines that memories cite with the work tree."""
 
-import os
-import re
 from collections.abc import Iterable
 from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from copilot_git import globs
-from copilot_git.errors import Invalid
-from copilot_git.git import index
 from copilot_git.git.run import read_objects
-from copilot_git.memory.citations import Citation, Lines, citations, place, split_place
+from copilot_git.memory.citations import Citation, Lines, citations, place
 from copilot_git.memory.working_files import LARGEST_FILE, WorkingFiles
 from copilot_git.store.places import GLOBAL
 from copilot_git.store.record import Record
@@ -109,14 +103,13 @@ class Staleness:
 
     @cached_property
     def _cited_texts(self) -> dict[str, "CodeText | None"]:
-        from copilot_git.git.changes import blob_sizes
+        from copilot_git.git.changes import small_blobs
         from copilot_git.memory.code_text import code_text
 
         narrow = (each for each in self._citations if each.fingerprint)
         lost = {each.blob for each in narrow if self._in_its_file(each).state == CHANGED}
-        sizes = blob_sizes(self.files.root, list(filter(None, lost)))
-        kept = [blob for blob, size in sizes.items() if size <= LARGEST_FILE]
-        return dict(zip(kept, map(code_text, read_objects(self.files.root, kept)), strict=True))
+        contents = small_blobs(self.files.root, filter(None, lost), LARGEST_FILE)
+        return {blob: code_text(data) for blob, data in contents.items()}
 
     def _in_its_file(self, cited: Citation) -> Standing:
         if cited not in self._in_file:
@@ -172,53 +165,3 @@ class Staleness:
     @cached_property
     def _filtered(self) -> dict[str, str]:
         return self.files.blobs({path for each in self._citations if (path := self._place(each))})
-
-
-def repository_path(store: Store, given: str) -> str:
-    """A path as a person gives it: absolute, or from the current folder, or from the root."""
-    root = store.repository.root
-    if not given.strip() or "\0" in given:
-        raise Invalid("the path is blank or malformed; give a file of this repository")
-    inside = Path.cwd().resolve().is_relative_to(root)
-    places = [
-        Path(os.path.realpath(base / given)) for base in (Path.cwd() if inside else root, root)
-    ]
-    found = next((each for each in places if os.path.exists(each)), places[0])
-    if found == root:
-        return ""
-    path = found.relative_to(root).as_posix() if found.is_relative_to(root) else ".."
-    if not Citation(path, None).is_inside:
-        raise Invalid(f"'{given}' is not in the work tree of {root}; give a file that is")
-    return path
-
-
-def repository_place(store: Store, given: str) -> tuple[str, Lines | None]:
-    """As `repository_path`, for PATH, PATH:LINE or PATH:FIRST-LAST."""
-    written, lines = split_place(given)
-    if lines is None or any(
-        os.path.exists(base / given) for base in (Path(), store.repository.root)
-    ):
-        return repository_path(store, given), None
-    if not 0 < lines.first <= lines.last:
-        raise Invalid(f"'{given}' names no lines; give PATH:FIRST-LAST, counting from 1")
-    return repository_path(store, written), lines
-
-
-def glob_for(store: Store, given: str) -> str | None:
-    """The glob, from the repository's root, that a folder or a glob means. None for a file."""
-    root, (path, lines) = store.repository.root, repository_place(store, given)
-    if lines:
-        return None
-    if (root / path).is_dir():
-        return globs.under(path)
-    if (root / path).exists() or not globs.is_glob(given):
-        return None
-    written = given.strip().replace("\\", "/")
-    folder, slash, _ = re.split(r"[*?{]", written)[0].rpartition("/")
-    rest = written[len(folder + slash) :]
-    start = repository_path(store, folder + slash or ".")
-    # With no slash, a glob matches at any depth; it must still do so below a folder.
-    glob = f"{start}/{'' if '/' in written else '**/'}{rest}" if start else slash + rest
-    if not any(globs.matches([glob], each) for each in index.tracked_and_untracked(root)):
-        store.warn(f"{glob} matches no file yet; check it")
-    return glob

@@ -48,7 +48,7 @@ def recall(
     A file may be PATH:LINE or PATH:FIRST-LAST. With `failure`, the text is the output of a
     command that failed.
     """
-    from copilot_git.memory.staleness import repository_place
+    from copilot_git.memory.typed_paths import repository_place
 
     paths: dict[str, list[Lines]] = {}
     for path, lines in (repository_place(store, each) for each in files):

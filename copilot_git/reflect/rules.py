@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from copilot_git.errors import Invalid
-from copilot_git.memory.staleness import glob_for, repository_path
+from copilot_git.memory.typed_paths import glob_for, repository_path
 from copilot_git.patterns.comparison import contradicts, repeats
 from copilot_git.reflect.changes import CREATE, KEEP_BOTH, REPLACE, Change, Planner
 from copilot_git.reflect.corrections import queue

@@ -17,7 +17,8 @@ from copilot_git.memory.citations import Lines, citations, globs_of, place
 from copilot_git.memory.cited_code import lines_now
 from copilot_git.memory.marks import Marks
 from copilot_git.memory.scopes import scopes
-from copilot_git.memory.staleness import CURRENT, Staleness, repository_place
+from copilot_git.memory.staleness import CURRENT, Staleness
+from copilot_git.memory.typed_paths import repository_place
 from copilot_git.memory.working_files import LARGEST_FILE, WorkingFiles
 from copilot_git.phrasing import clipped, counted
 from copilot_git.review.secrets import Masker
