@@ -121,6 +121,11 @@ def _checksum(data: bytes, stamp: bytes) -> bytes:
     return b"%d %d %d" % (zlib.crc32(stamp), zlib.adler32(stamp), zlib.crc32(data))
 
 
+def quick_digest(data: bytes) -> str:
+    """Two weak sums, since hashlib is slow for a hook to import. It can name a file."""
+    return f"{zlib.crc32(data):08x}{zlib.adler32(data):08x}"
+
+
 def write_temporary(folder: Path, data: bytes, *, like: Path, durable: bool = True) -> Path:
     """A uniquely named file in `folder`, with the permissions of `like` if that exists."""
     temporary = folder / f".{os.urandom(8).hex()}{TEMPORARY_SUFFIX}"

@@ -7,9 +7,9 @@ its letter to a file that is named for the event, and keeps silent only if it fi
 import contextlib
 import os
 import time
-import zlib
 from pathlib import Path
 
+from copilot_git.files import quick_digest
 from copilot_git.git import repository as repositories
 from copilot_git.hosts.events import Event
 from copilot_git.hosts.host import HOOK_COMMAND, Host
@@ -32,8 +32,7 @@ def event_file(host: Host, event: Event, *, is_global: bool) -> Path | None:
     if event.name == "SessionStart":
         _remove_old(folder)
     facts = (event.name, event.conversation, event.text, event.tool_call, event.skill, event.agent)
-    data = ascii(facts).encode()
-    return folder / f"{zlib.crc32(data):08x}{zlib.adler32(data):08x}"
+    return folder / quick_digest(ascii(facts).encode())
 
 
 def is_answered(file: Path, *, is_global: bool) -> bool:

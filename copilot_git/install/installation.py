@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from copilot_git.errors import Invalid
+from copilot_git.git import index
 from copilot_git.git import repository as repositories
 from copilot_git.git.repository import Repository
-from copilot_git.git.run import git, nul_join, nul_split
 from copilot_git.hosts import DEFAULT_HOST, all_hosts, hosts_named
 from copilot_git.hosts.scope import global_scope, project_scope
 from copilot_git.install.git_hooks import git_hook_status, uninstall_git_hooks
@@ -190,10 +190,7 @@ def _sharing_steps(space: Workspace, warn: Callable[[str], None]) -> list[str]:
     # git takes no path that leads through a link.
     changed = {scope.trace_key(scope.root / path) for path in changed}
     ours = {scope.trace_key(path) for path in (*installed_files(space), *space.written)}
-    paths = nul_join(sorted(ours | changed))
-    # 128: a path lies in a submodule.
-    listing = git(scope.root, "check-ignore", "-z", "--stdin", stdin=paths, ok=(0, 1, 128))
-    if not (ignored := set(nul_split(listing))):
+    if not (ignored := set(index.ignored(scope.root, sorted(ours | changed)))):
         return ["Commit these files. A teammate then needs only the program and `tc init`."]
     tops = ", ".join(sorted({path.partition("/")[0] for path in ignored}))
     warn(f"git ignores our files in {tops}, so each teammate must run `tc install`")

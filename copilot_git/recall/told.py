@@ -6,12 +6,12 @@ Each record told is an empty file, so that tools which run at once cannot both t
 import contextlib
 import os
 import time
-import zlib
 from collections.abc import Iterable, Iterator
 from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from copilot_git.files import quick_digest
 from copilot_git.git.repository import Repository
 from copilot_git.store import places
 from copilot_git.store.kinds import RECALLED_KINDS
@@ -83,8 +83,7 @@ class Told:
 
 
 def _name(text: str) -> str:
-    data = text.encode(errors="replace")
-    return f"{zlib.crc32(data):08x}{zlib.adler32(data):08x}"
+    return quick_digest(text.encode(errors="replace"))
 
 
 def _remove(folder: Path) -> None:

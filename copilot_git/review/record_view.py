@@ -10,7 +10,7 @@ from copilot_git.memory.marks import Marks
 from copilot_git.memory.scopes import scopes
 from copilot_git.results import IF_SET
 from copilot_git.review.lookup import find_record, readable
-from copilot_git.store.kinds import EVENT, KINDS, MEMORY, PATTERN, STREAM, TASK
+from copilot_git.store.kinds import EVENT, KINDS, RECALLED_KINDS, STREAM, TASK
 from copilot_git.store.record import Record
 from copilot_git.store.records import Records, links
 from copilot_git.store.store import Store
@@ -20,7 +20,6 @@ MENTION = "mentions"
 # Such as `TASK-k7f3qa` or `back-222.1`. A bare word or number in a text is never taken for an id.
 _ID = re.compile(r"(?<![\w-])[^\W\d]\w*(?:-\w+)+(?:\.\d+)*")
 _LINKED_KINDS = [kind for kind in KINDS.values() if kind is not EVENT]
-_MARKED = (MEMORY, PATTERN)
 
 
 @dataclass(frozen=True)
@@ -85,7 +84,7 @@ def view_record(store: Store, reference: str) -> RecordView:
         links=outward,
         backlinks=[link(*each) for records in everywhere for each in _linking(records, record)],
         review=marks.review(found.store, record),
-        contradicts=marks.contradicts(found.store, record) if record.kind in _MARKED else [],
+        contradicts=marks.contradicts(found.store, record) if record.kind in RECALLED_KINDS else [],
     )
 
 

@@ -3,13 +3,13 @@
 import os
 import stat
 import time
-import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol, Self, TypeAlias
 
 from copilot_git.errors import Invalid
+from copilot_git.files import quick_digest
 from copilot_git.markdown.encoding import Unreadable
 from copilot_git.markdown.page import MAX_FILE_BYTES
 from copilot_git.portability import is_link, is_link_entry, is_link_status
@@ -176,4 +176,4 @@ def summary_of(signatures: dict[str, Signature]) -> str:
     """Changes whenever one of these files does, or one is added or removed."""
     # The hash of a tuple of numbers is the same in every process.
     paths = "\n".join(signatures).encode(errors="replace")
-    return f"{zlib.crc32(paths)} {zlib.adler32(paths)} {hash(tuple(signatures.values()))}"
+    return f"{quick_digest(paths)} {hash(tuple(signatures.values()))}"

@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 from copilot_git.mcp.replies import Page
 from copilot_git.mcp.tool import Count, Share, Texts, one_of, tool
+from copilot_git.reflect.changes import KEEP_BOTH, REPLACE
 from copilot_git.reflect.corrections import capture, queue, verdicts
 from copilot_git.reflect.corrections.correction import APPLIED, APPROVED, REJECTED, TARGET
 from copilot_git.reflect.rules import ProposedRule, learn_rule
@@ -23,7 +24,7 @@ def learn(
     forbid_text: str | None = None,
     warn: bool = False,
     accept: bool = False,
-    on_conflict: Annotated[str, one_of("replace", "keep-both")] | None = None,
+    on_conflict: Annotated[str, one_of(REPLACE, KEEP_BOTH)] | None = None,
 ) -> ProposedRule:
     """Propose a user's convention that will hold in later, unrelated work, worded to stand alone.
     appliesTo: globs. forbid*: regex for the guard to refuse. accept: once the user agrees."""
@@ -115,7 +116,7 @@ def correction_route(
 def correction_apply(
     store: Store,
     correction_id: str,
-    on_conflict: Annotated[str, one_of("replace", "keep-both")] | None = None,
+    on_conflict: Annotated[str, one_of(REPLACE, KEEP_BOTH)] | None = None,
 ) -> dict[str, Any]:
     """Write an approved correction where it is routed, and commit that change alone."""
     route = verdicts.apply_correction(store, correction_id, on_conflict=on_conflict)
