@@ -26,7 +26,7 @@ from copilot_git.errors import CopilotError
 from copilot_git.knowledge.manifest import OVERRIDE
 from copilot_git.markdown.fences import with_fences_closed
 from copilot_git.memory.marked_patterns import marked_patterns
-from copilot_git.patterns.own_rules import own_patterns
+from copilot_git.patterns.general_rules import pending_patterns
 from copilot_git.patterns.section import with_patterns
 from copilot_git.results import CamelCase
 from copilot_git.skills.discovery import find_skill
@@ -136,7 +136,7 @@ def _with_task(
     of_skills = [f"skill:{name}" for name in agent.skills]
     # The host preloads a skill's file, which does not hold what the skill has learned.
     learned = marked_patterns(store, *targets, *(of_skills if lean else ()))
-    learned += own_patterns(store, *targets, *of_skills)
+    learned += pending_patterns(store, *targets, *of_skills)
     parts = [*parts, with_patterns("", learned)]
     pinned = fit(pins(store), [], _PIN_TOKENS, [])
     if pinned.text:

@@ -55,12 +55,12 @@ def resume(
         promised += [work_sections.summary(now), *pins(store)]
     else:
         # The lean brief is asked for most often, and should not load all this.
-        from copilot_git.brief.memory_sections import Recollection, own_rules, patterns
+        from copilot_git.brief.memory_sections import Recollection, patterns, pending_section
 
         memories = Recollection(memories_in_recall(store))
         promised.append(memories.pinned())
         work.append(memories.about_changed_files())
-        promised += [patterns(store), own_rules(store), memories.of_type("lesson")]
+        promised += [patterns(store), pending_section(store), memories.of_type("lesson")]
         # The full brief promises these too; a budget goes to the work first.
         (promised if mode == "full" else work).extend(_context(memories, now))
         others += [*work_sections.progress(now), memories.the_rest()]

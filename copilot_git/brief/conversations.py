@@ -6,8 +6,8 @@ from copilot_git.brief.budget import Brief, Sections, fit
 from copilot_git.brief.memory_sections import (
     Recollection,
     how_to_use,
-    own_rules,
     patterns,
+    pending_section,
 )
 from copilot_git.initiatives.checkpoints import standing
 from copilot_git.memory.scopes import memories_in_recall
@@ -31,7 +31,7 @@ def opening_brief(store: Store, *, recalls_later: bool = True, compacted: bool =
     initiative, board = current_initiative(store), Board(store)
     now, memories = standing(store, initiative), Recollection(memories_in_recall(store))
     learned, pinned = patterns(store, with_ids=True), memories.pinned()
-    own = own_rules(store)
+    own = pending_section(store)
     promised: Sections = [
         work_sections.paused(board, None),
         work_sections.essentials(initiative, now),

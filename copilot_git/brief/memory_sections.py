@@ -8,7 +8,7 @@ from copilot_git.memory.citations import globs_of
 from copilot_git.memory.marks import Marks
 from copilot_git.memory.scopes import Scoped
 from copilot_git.memory.staleness import Staleness
-from copilot_git.patterns.own_rules import general_rules
+from copilot_git.patterns.general_rules import general_rules
 from copilot_git.patterns.pattern import pattern_of, pattern_records, ranked
 from copilot_git.store.kinds import PATTERN, is_in_store
 from copilot_git.store.places import TEAM
@@ -48,7 +48,7 @@ def patterns(
     return Section("learned patterns", "Learned patterns:", f"ls {PATTERN.path}", found, line)
 
 
-def own_rules(store: Store, targets: Sequence[str] = ()) -> Section[Record]:
+def pending_section(store: Store, targets: Sequence[str] = ()) -> Section[Record]:
     """This clone's rules that wait for review, and hold for every file; or only `targets`'."""
 
     def line(record: Record) -> Line:

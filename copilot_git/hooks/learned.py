@@ -16,11 +16,11 @@ def learned_context(place: Place, *targets: str) -> str:
     if not (place.has_patterns or place.has_pending_rules):
         return ""
     from copilot_git.brief.budget import fit
-    from copilot_git.brief.memory_sections import how_to_use, own_rules, patterns
+    from copilot_git.brief.memory_sections import how_to_use, patterns, pending_section
 
     try:
         with place.open_store() as store:
-            learned, own = patterns(store, targets), own_rules(store, targets)
+            learned, own = patterns(store, targets), pending_section(store, targets)
             return fit([learned, own], [], _TOKENS, how_to_use(store, learned, own)).text
     except Busy:
         return ""

@@ -15,7 +15,7 @@ from copilot_git.errors import Invalid
 from copilot_git.hosts import ALL_TOOLS, CORE_TOOLS, HOSTS
 from copilot_git.install import json_text
 from copilot_git.install.workspace import Workspace, line_end
-from copilot_git.markdown.wording import wording
+from copilot_git.markdown.layout import without_layout
 
 # The key in `Trace.empty` for a file that was there, but blank.
 WHOLE_FILE = "file"
@@ -129,13 +129,13 @@ class Marked(NamedTuple):
         """Formatting is no edit."""
         if self._is_as_written:
             return False
-        return self.mark["wording"] != digest(self.name + wording(self.text))
+        return self.mark["wording"] != digest(self.name + without_layout(self.text))
 
     def says(self, wanted: str) -> bool:
         """Whether it is the wanted text, or what a formatter has made of that."""
         if self.text == wanted or self._is_as_written:
             return self.text == wanted
-        return wording(self.text) == wording(wanted)
+        return without_layout(self.text) == without_layout(wanted)
 
     @property
     def _is_as_written(self) -> bool:
@@ -148,7 +148,7 @@ def digest(text: str) -> str:
 
 def mark(text: str, name: str = "", *, with_wording: bool = True) -> str:
     exact = f"copilot-git {__version__} {digest(name + text)}"
-    return f"{exact}/{digest(name + wording(text))}" if with_wording else exact
+    return f"{exact}/{digest(name + without_layout(text))}" if with_wording else exact
 
 
 def name_of(path: Path) -> str:

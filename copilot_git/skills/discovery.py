@@ -177,12 +177,12 @@ class _Catalog:
     def _read(self, found: SkillFile) -> dict[str, Any]:
         import hashlib
 
-        from copilot_git.markdown.wording import wording
+        from copilot_git.markdown.layout import without_layout
         from copilot_git.skills.frontmatter import read_skill
 
         page = read_page(found.real)
         unmarked = re.sub(_INSTALL_MARK, "", page.text.replace("\r\n", "\n"), count=1)
-        digest = hashlib.sha256(wording(unmarked).encode()).hexdigest()[:16]
+        digest = hashlib.sha256(without_layout(unmarked).encode()).hexdigest()[:16]
         return self._masked(read_skill(page, _default_name(found.path))) | {"digest": digest}
 
     def _masked(self, skill: Skill) -> dict[str, Any]:

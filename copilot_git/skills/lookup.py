@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from copilot_git.errors import Invalid, NotFound
-from copilot_git.patterns.own_rules import own_patterns
+from copilot_git.patterns.general_rules import pending_patterns
 from copilot_git.patterns.section import with_patterns
 from copilot_git.skills.discovery import discover, find_skill
 from copilot_git.skills.remote.configured import Remotes
@@ -27,7 +27,7 @@ def get_skill(store: Store, name: str, *, refresh: bool = False) -> RenderedSkil
     count_use(store, skill.name)
     # Not in `rendered`, whose text is also installed for the team.
     return replace(
-        skill, body=with_patterns(skill.body, own_patterns(store, f"skill:{skill.name}"))
+        skill, body=with_patterns(skill.body, pending_patterns(store, f"skill:{skill.name}"))
     )
 
 

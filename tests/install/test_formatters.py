@@ -7,7 +7,7 @@ import subprocess
 import pytest
 
 from copilot_git.install.doctor.diagnosis import _check_prettier
-from copilot_git.markdown.wording import wording
+from copilot_git.markdown.layout import without_layout
 from tests.install.installs import actions, files, install
 from tests.projects import CHECKOUT
 
@@ -104,7 +104,7 @@ def test_a_file_with_an_earlier_mark_gains_the_new_one_even_if_formatted(project
     ],
 )
 def test_a_small_edit_is_not_taken_for_formatting(before, after):
-    assert wording(before) != wording(after)
+    assert without_layout(before) != without_layout(after)
 
 
 @pytest.mark.parametrize(

@@ -26,7 +26,7 @@ def general_rules(store: Store, targets: Sequence[str] = ()) -> list[Record]:
     return [rule for rule in found if not any(repeats(rule.title, each) for each in told)]
 
 
-def own_patterns(store: Store, *targets: str) -> list[LearnedPattern]:
+def pending_patterns(store: Store, *targets: str) -> list[LearnedPattern]:
     """The same rules, to stand among an agent's or a skill's learned patterns."""
     rules = general_rules(store, targets)
     return [LearnedPattern(rule.title, HIGH, marks=f"[{NOT_ACCEPTED}]") for rule in rules]

@@ -22,7 +22,7 @@ _IN_CODE = ((r"[,;][ \t]*$", ""),)
 _ANYWHERE = r""",(?=\s*[\]}])|[\s'"]"""
 
 
-def wording(text: str) -> str:
+def without_layout(text: str) -> str:
     """The same for two texts that differ only as a formatter such as Prettier would make them."""
     parts = []
     for is_prose, marked in groupby(marked_lines(unix_lines(text)), key=itemgetter(1)):
