@@ -24,7 +24,7 @@ _GIT_HOOKS = ("pre-commit", "pre-merge-commit", "commit-msg", "pre-push", "pre-r
 _MANAGERS_FILES = ("lefthook.*", ".lefthook.*", ".pre-commit-config.yaml")
 _LAUNCHERS = ("copilot-git-hook", ".lefthook/copilot-git.*")
 _OUR_LINES = (
-    r"(?ms)^# >>> copilot-git\b.*?^# <<< copilot-git"
+    r"(?ms)^[ \t]*# >>> copilot-git\b.*?^[ \t]*# <<< copilot-git"
     r"|^[^#\n]*(?:copilot-git hook |id: *copilot-git)[^\n]*"
 )
 _NARROWS = ("warn", "applies_to")

@@ -237,3 +237,10 @@ def test_a_fault_in_recall_does_not_cost_the_question(guarded):
     outcome = guarded.tc("hook", "agent", stdin=json.dumps(event))
     assert "nothing was recalled" in outcome.err
     assert outcome.json["hookSpecificOutput"]["permissionDecision"] == "ask"
+
+
+def test_our_lines_count_also_when_a_formatter_has_indented_them(guarded):
+    ours = "  # >>> copilot-git\n  - .lefthook/copilot-git.yml\n  # <<< copilot-git\n"
+    guarded.write("lefthook.yml", f"extends:\n  - team.yml\n{ours}")
+    given = {"file_path": str(guarded.root / "lefthook.yml"), "old_string": ours, "new_string": ""}
+    assert verdict(guarded, "Edit", **given)[0] == "ask"
