@@ -1,1 +1,1 @@
-"""The brief that starts a session, and the pause that ends one."""
+"""The brief that starts a session."""
