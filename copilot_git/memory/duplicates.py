@@ -31,6 +31,8 @@ if TYPE_CHECKING:
 _CACHE_FILE = "wordings-2"
 _CLOSEST, _MOST_TRIED = 10, 3
 DOUBTFUL_OVERLAP, _CLEAR_OVERLAP = 0.3, 0.6
+# In characters. The model averages a text's words, so any two long texts of a project look alike.
+_LONGEST_FOR_THE_MODEL = 300
 # Left out, so that "always use X" and "don't use X" are near: that pair most needs showing.
 _POLARITY_TERMS = {*NEGATIONS, *word_terms("don't"), *word_terms("always")}
 
@@ -157,7 +159,8 @@ class Likeness:
         """`shared` is the `overlap` of the two texts."""
         if shared >= _CLEAR_OVERLAP:
             return True
-        if shared < DOUBTFUL_OVERLAP or self._embedder is None:
+        is_long = min(len(one), len(other)) > _LONGEST_FOR_THE_MODEL
+        if shared < DOUBTFUL_OVERLAP or is_long or self._embedder is None:
             return False
         # Halfway from chance to identity.
         return self._embedder.cosine(one, other) >= (1 + self._embedder.cutoff(1)) / 2

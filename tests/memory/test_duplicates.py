@@ -64,6 +64,24 @@ def test_model_finds_a_reworded_neighbour(project, model_installed):
     assert ids(store(project, "Huge pictures make the upload sluggish")["neighbours"]) == [first]
 
 
+def test_two_decisions_on_one_template_are_not_neighbours(project, model_installed):
+    template = (
+        "Status: accepted. Context: our production infrastructure runs several services on shared "
+        "machines, and the team wants simpler deployments. Decision: {}. Consequences: existing "
+        "environments need a migration, and the documentation needs an update. {}."
+    )
+    proxy = (
+        "remove the search proxy, so applications call the cluster through its balancer",
+        "Firewall rules must admit clients directly; retries move into each library, alerts too",
+    )
+    database = (
+        "keep a local database beside the configuration server instead of renting one",
+        "Nightly backups become our job; upgrades happen by hand, and disks may fill quickly",
+    )
+    store(project, template.format(*proxy))
+    assert store(project, template.format(*database))["neighbours"] == []
+
+
 def test_damaged_cache_changes_no_answer(project):
     first = store(project, "Pin the compiler")["id"]
     store(project, "Something else")
