@@ -170,7 +170,10 @@ def restore_command(
     if lost:
         _restore_lost(app, reference, dry_run)
     elif reference is None or revision is None:
-        raise click.UsageError("Give ID and --from REV (`tc history ID` lists them), or --lost.")
+        raise click.UsageError(
+            "Give ID and --from REV (`tc history ID` lists them), "
+            "or `--lost ID` for a record or a version that was never committed."
+        )
     else:
         from copilot_git.review.restore import restore
 

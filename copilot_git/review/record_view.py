@@ -8,9 +8,12 @@ from typing import Any
 
 from copilot_git.memory.marks import Marks
 from copilot_git.memory.scopes import scopes
+from copilot_git.patterns.pending import NOT_ACCEPTED, pending_rules
 from copilot_git.results import IF_SET
 from copilot_git.review.lookup import find_record, readable
 from copilot_git.store.kinds import EVENT, KINDS, RECALLED_KINDS, STREAM, TASK
+from copilot_git.store.parser import title_from
+from copilot_git.store.places import PRIVATE
 from copilot_git.store.record import Record
 from copilot_git.store.records import Records, links
 from copilot_git.store.store import Store
@@ -51,6 +54,8 @@ class RecordView:
 
 
 def view_record(store: Store, reference: str) -> RecordView:
+    if waiting := _pending_rule(store, reference):
+        return waiting
     found = find_record(store, reference)
     record, board, marks = readable(found), Board(store), Marks(store)
     everywhere = [each.records for each in scopes(store)]
@@ -85,6 +90,25 @@ def view_record(store: Store, reference: str) -> RecordView:
         backlinks=[link(*each) for records in everywhere for each in _linking(records, record)],
         review=marks.review(found.store, record),
         contradicts=marks.contradicts(found.store, record) if record.kind in RECALLED_KINDS else [],
+    )
+
+
+def _pending_rule(store: Store, reference: str) -> RecordView | None:
+    """It has no file yet, but recall gives its id."""
+    wanted = reference.strip().casefold()
+    rule = next((each for each in pending_rules(store.local) if each.id.casefold() == wanted), None)
+    return rule and RecordView(
+        id=rule.id,
+        kind=rule.kind.name,
+        title=title_from(rule.body),
+        scope=PRIVATE,
+        path="",
+        fields={"target": rule["target"]},
+        body=rule.body,
+        links=[],
+        backlinks=[],
+        review=NOT_ACCEPTED,
+        contradicts=[],
     )
 
 

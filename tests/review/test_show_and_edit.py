@@ -135,3 +135,12 @@ def test_show_and_why_give_a_memorys_marks_and_todays_lines(project):
         team: f"cites a.py:2 [not yet reviewed] [contradicts {mine}]",
         mine: f"cites a.py:2 [private] [contradicts {team}]",
     }
+
+
+def test_show_gives_the_rest_of_a_pending_rule_that_recall_cut(project):
+    rule = "Keep amounts in whole cents. " * 90 + "Round last."
+    project.tc("learn", rule, "--for", "*.py")
+    (told,) = project.json("recall", "--file", "a.py")
+    shown = project.tc("show", told["id"]).out
+    assert rule in shown
+    assert "not yet accepted" in shown
