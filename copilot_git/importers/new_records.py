@@ -13,7 +13,7 @@ from copilot_git.importers.statuses import hold
 from copilot_git.store import ids
 from copilot_git.store.batch import Batch
 from copilot_git.store.cycles import cycles
-from copilot_git.store.kinds import EVENT, KINDS, MEMORY, STORE_FOLDER, TASK
+from copilot_git.store.kinds import EVENT, KINDS, MEMORY, SKILLS_FOLDER, TASK
 from copilot_git.store.parser import read_record
 from copilot_git.store.record import Record
 from copilot_git.store.records import Records, links
@@ -22,7 +22,7 @@ from copilot_git.store.store import Store
 from copilot_git.store.writer import edited_file
 from copilot_git.tasks.board import CLOSED
 
-_CONTENT_FOLDERS = (*(f"{kind.path}/" for kind in KINDS.values()), f"{STORE_FOLDER}/skills/")
+_CONTENT_FOLDERS = (*(f"{kind.path}/" for kind in KINDS.values()), f"{SKILLS_FOLDER}/")
 
 
 class Writer:

@@ -85,7 +85,14 @@ def _moved(store: Store, batch: Batch, item: Record) -> Record:
 
 
 def _item(record: Record) -> InboxItem:
-    fields = (record[key] for key in ("type", "aliases", "sources", "confidence"))
-    type, aliases, sources, confidence = fields
-    about = (record.id, record.title, content_of(record))
-    return InboxItem(*about, type, aliases, sources, confidence, record.created, record.path)
+    return InboxItem(
+        id=record.id,
+        title=record.title,
+        content=content_of(record),
+        type=record["type"],
+        aliases=record["aliases"],
+        sources=record["sources"],
+        confidence=record["confidence"],
+        created_at=record.created,
+        path=record.path,
+    )

@@ -3,7 +3,7 @@
 from typing import Any
 
 from copilot_git.markdown.encoding import Unreadable
-from copilot_git.store.kinds import MEMORY, kind_of
+from copilot_git.store.kinds import LASTING_TYPES, MEMORY, kind_of
 from copilot_git.store.parser import read_record
 from copilot_git.store.record import Record
 
@@ -34,5 +34,5 @@ def differing(before: Record | None, after: Record | None) -> list[str]:
 
 
 def noun_of(record: Record) -> str:
-    lasting = record.kind is MEMORY and record["type"] in ("decision", "lesson")
+    lasting = record.kind is MEMORY and record["type"] in LASTING_TYPES
     return record["type"] if lasting else record.kind.noun

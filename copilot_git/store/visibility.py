@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from copilot_git.git import index
 from copilot_git.git.repository import Repository
 from copilot_git.git.run import git, nul_join, nul_split
-from copilot_git.store.kinds import EVENT, KINDS, STORE_FOLDER
+from copilot_git.store.kinds import EVENT, KINDS, SKILLS_FOLDER, STORE_FOLDER
 from copilot_git.store.settings import CONFIG_PATH
 
 # Left behind by editors, merge tools, file managers and interrupted writes.
@@ -35,7 +35,7 @@ def is_old_database(path: str) -> bool:
 def ignore_warnings(repository: Repository) -> list[str]:
     samples = {f"{kind.path}/{kind.prefix}-a-b.md": f"{kind.path}/" for kind in KINDS.values()}
     samples[f"{EVENT.path}/TASK-a/{EVENT.prefix}-a-b.md"] = f"{EVENT.path}/"
-    samples[f"{STORE_FOLDER}/skills/a/SKILL.md"] = f"{STORE_FOLDER}/skills/"
+    samples[f"{SKILLS_FOLDER}/a/SKILL.md"] = f"{SKILLS_FOLDER}/"
     samples[CONFIG_PATH] = CONFIG_PATH
     options = ("--no-index", "--verbose", "-z", "--stdin")
     # 128: a path lies beyond a symbolic link, which lint reports.
