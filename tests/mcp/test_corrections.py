@@ -50,7 +50,7 @@ def test_only_an_approved_correction_is_applied_and_then_the_agent_has_it(server
     assert (route["target"], route["responsibleAgent"]) == ("agent", "do")
     assert "is pending" in server.error("correction_apply", correctionId=correction)
     server.call("correction_update", correctionId=correction, status="approved")
-    assert "pnpm" not in project.tc("agent", "show", "do").out
+    assert "pnpm" not in project.clone("earlier").tc("agent", "show", "do").out
     applied = server.json("correction_apply", correctionId=correction)
     assert (applied["success"], applied["route"]["status"]) == (True, "applied")
     assert "pnpm" in project.clone("fresh").tc("agent", "show", "do").out
