@@ -97,7 +97,9 @@ def _pending_rule(store: Store, reference: str) -> RecordView | None:
     """It has no file yet, but recall gives its id."""
     wanted = reference.strip().casefold()
     rule = next((each for each in pending_rules(store.local) if each.id.casefold() == wanted), None)
-    return rule and RecordView(
+    if rule is None:
+        return None
+    return RecordView(
         id=rule.id,
         kind=rule.kind.name,
         title=title_from(rule.body),
