@@ -1,15 +1,11 @@
-"""What can be told about a check's regular expression before it meets any real text.
-
-It reads the tree of `re`'s private parser, since Python has no public one. Without `needed_texts`,
-every tool call in a project with a check would start a process to search in.
-"""
+"""What can be told about a check's regular expression before it meets any real text."""
 
 import re
 import warnings
 from collections.abc import Iterator, Sequence
-from re import _compiler, _parser  # type: ignore[attr-defined]
-from typing import Any
+from itertools import groupby
 
+from copilot_git.guard.regex_pieces import Piece, is_verbose, pieces_of
 from copilot_git.guard.timed_search import ANYWHERE, search_all
 
 MATCHES_EVERYTHING = "matches everything; make it need the words that are forbidden"
@@ -21,8 +17,7 @@ ORDINARY_LINES = [
 
 _LONGEST = 1000
 _PROBE_CHARACTERS, _MOST_PROBES = 300, 60
-_REPEATS = ("MAX_REPEAT", "MIN_REPEAT", "POSSESSIVE_REPEAT")
-_SAMPLES = "a0 A_-./=\"'(\t"
+_SAMPLES = "a0 A_-./=\"'(\t" + "".join(map(chr, range(33, 127)))
 
 
 def syntax_fault(regex: str) -> str | None:
@@ -62,30 +57,33 @@ def matches_everything(hits: Sequence[int]) -> bool:
 
 
 def needed_texts(regex: str) -> list[list[str]]:
-    """Every match holds one text of each list, case aside: `npm (i|add)` needs `npm `, then one."""
-    return _needed(_parsed(regex))
+    """Every match holds one text of each list, case aside: `npm (i|add)` needs `npm `, then one.
+
+    These spare most tool calls the start of a process to search in.
+    """
+    return [] if is_verbose(regex) else _needed_by(pieces_of(regex))
 
 
-def _parsed(regex: str) -> Any:
-    with warnings.catch_warnings(action="ignore"):
-        return _parser.parse(regex)
+def _needed_by(piece: Piece) -> list[list[str]]:
+    if piece.is_optional or piece.is_lookaround or piece.is_conditional:
+        return []
+    if len(piece.branches) == 1:
+        return _needed_in(piece.branches[0])
+    if piece.branches:
+        choices = [max(_needed_in(each), key=_shortest, default=[]) for each in piece.branches]
+        return [[text for each in choices for text in each]] if all(choices) else []
+    listed = re.fullmatch(r"\[(\w+)\]", piece.source)
+    characters = listed[1] if listed else piece.literal
+    return [[each.casefold() for each in characters]] if characters else []
 
 
-def _needed(nodes: Any) -> list[list[str]]:
-    needs, run = list[list[str]](), ""
-    for code, value in [*nodes, (_parser.FAILURE, nodes)]:
-        if code.name == "LITERAL":
-            run += chr(value)
-            continue
-        needs += [[run.casefold()]] if run else []
-        run = ""
-        if code.name == "BRANCH":
-            choices = [max(_needed(each), key=_shortest, default=[]) for each in value[1]]
-            needs += [[text for each in choices for text in each]] if all(choices) else []
-        elif code.name == "IN" and all(each.name == "LITERAL" for each, _ in value):
-            needs.append([chr(each).casefold() for _, each in value])
-        elif code.name == "SUBPATTERN" or (code.name in _REPEATS and value[0]):
-            needs += _needed(value[-1])
+def _needed_in(pieces: Sequence[Piece]) -> list[list[str]]:
+    needs: list[list[str]] = []
+    for is_text, run in groupby(pieces, lambda each: bool(each.literal and not each.repeat)):
+        if is_text:
+            needs.append(["".join(each.literal for each in run).casefold()])
+        else:
+            needs += (choices for each in run for choices in _needed_by(each))
     return needs
 
 
@@ -97,37 +95,36 @@ def _probes(regex: str) -> list[tuple[str, int]]:
     """Lines that lead up to a repeat, go round it many times and then fail, so it backtracks."""
     lines = (
         before + unit * (_PROBE_CHARACTERS // len(unit)) + "\0"
-        for before, body in _repeats(_parsed(regex), "")
+        for before, body in _repeats(pieces_of(regex), "")
         for unit in (body, before + body)
         if unit
     )
     return [(line, ANYWHERE) for line in list(dict.fromkeys(lines))[:_MOST_PROBES]]
 
 
-def _repeats(nodes: Any, before: str) -> Iterator[tuple[str, str]]:
+def _repeats(piece: Piece, before: str) -> Iterator[tuple[str, str]]:
     """For each repeat, a text that leads up to it and one that it takes."""
-    for code, value in nodes:
-        for inner in _inner(code.name, value):
-            yield from _repeats(inner, before)
-        if code.name in _REPEATS:
-            yield before, _example(value[-1])
-        before += _example(_parser.SubPattern(nodes.state, [(code, value)]))
+    for branch in piece.branches:
+        lead = before
+        for each in branch:
+            yield from _repeats(each, lead)
+            lead += _example(each)
+    if piece.repeat:
+        yield before, _example(piece)
 
 
-def _inner(name: str, value: Any) -> list[Any]:
-    if name == "BRANCH":
-        return list(value[1])
-    return [value[-1]] if name in ("SUBPATTERN", "ASSERT", "ASSERT_NOT", *_REPEATS) else []
-
-
-def _example(nodes: Any) -> str:
-    text = ""
-    for code, value in nodes:
-        if code.name == "LITERAL":
-            text += chr(value)
-        elif code.name in ("IN", "ANY", "NOT_LITERAL"):
-            one = _compiler.compile(_parser.SubPattern(nodes.state, [(code, value)]))
-            text += next(filter(one.match, [*_SAMPLES, *map(chr, range(33, 127))]), "")
-        elif not code.name.startswith("ASSERT"):
-            text += "".join(map(_example, _inner(code.name, value)[:1]))
-    return text
+def _example(piece: Piece) -> str:
+    if piece.branches:
+        return "" if piece.is_lookaround else "".join(map(_example, piece.branches[0]))
+    if piece.literal:
+        return piece.literal
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            pattern = re.compile(piece.source)
+            # A class such as [а-я] or [\u0400-\u04ff] spells out a character of its own.
+            own = piece.source.encode("ascii", "backslashreplace").decode(
+                "unicode_escape", "ignore"
+            )
+    except re.error:  # a reference to a group
+        return ""
+    return next(filter(pattern.fullmatch, _SAMPLES + own), "")

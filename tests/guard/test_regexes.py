@@ -1,11 +1,11 @@
-"""`needed_texts` rests on a private part of `re`, which a new Python may change."""
-
 import re
 from itertools import product
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from copilot_git.guard.regexes import needed_texts
+from copilot_git.guard.regexes import TOO_SLOW, faults, needed_texts
 
 NEEDS = {
     r"npm (install|add)\b": [["npm "], ["install", "add"]],
@@ -16,7 +16,9 @@ NEEDS = {
     r"a|b*": [],
     r"[^a][a-c].": [],
     r"(?<!a)b(?!c)": [["b"]],
-    r"(?>a|bc)": [],
+    r"(?>a|bc)": [["a", "bc"]],
+    r"(?x) a b  # (or c": [],
+    r"a(?#note)*b{,2}c{0}[])|]?\x61\.?": [],
     r"(a)?(?(1)b|c)": [],
     r"(a)\1": [["a"]],
 }
@@ -34,3 +36,52 @@ def test_no_matching_line_is_cleared_without_a_search(regex):
     assert matching
     for line, choices in product(matching, needed_texts(regex)):
         assert any(text in line for text in choices)
+
+
+def _joined(*parts):
+    return st.tuples(*parts).map("".join)
+
+
+REPEATS = st.sampled_from(["", "", "", "*", "+", "?", "+?", "{2}", "{,1}", "{0,}", "{1,2}+"])
+ATOMS = st.sampled_from(
+    [
+        r"a",
+        r"b",
+        r"A",
+        r"\.",
+        r".",
+        r"[ab]",
+        r"[^a]",
+        r"[]a]",
+        r"[(|]",
+        r"\w",
+        r"\x61",
+        r"\141",
+        r"\(",
+        r"{}",
+        r"]",
+        r"(?#a)b",
+    ]
+)
+OPENINGS = st.sampled_from(["(", "(?:", "(?i:", "(?>", "(?=", "(?!"])
+REGEXES = st.recursive(
+    _joined(ATOMS, REPEATS),
+    lambda inner: (
+        _joined(inner, st.sampled_from(["", "", "|"]), inner)
+        | _joined(OPENINGS, inner, st.just(")"), REPEATS)
+    ),
+    max_leaves=6,
+)
+LINES = [*map("".join, product("abA.(]", repeat=3)), "a{}b", ""]
+
+
+@given(REGEXES)
+def test_any_match_holds_the_needed_texts(regex):
+    matching = [line.casefold() for line in LINES if re.search(regex, line)]
+    for line, choices in product(matching, needed_texts(regex)):
+        assert any(text in line for text in choices)
+
+
+def test_a_slow_repeat_is_found_behind_a_lead_and_in_a_branch():
+    regex = r"(?x) ^ never | (?=git) git [ ] (?P<words>[а-я]+ \s?)+ $"
+    assert faults([regex]) == {regex: TOO_SLOW}
