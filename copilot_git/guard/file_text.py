@@ -10,17 +10,13 @@ def text_to_scan(data: bytes) -> str | None:
     # A secret is ASCII, and ASCII in UTF-16 or UTF-32 has zero bytes.
     if b"\0" not in data:
         return data.decode("utf-8", "replace").removeprefix("\ufeff")
-    encoding = encoding_of(data[:4])
-    if encoding.mark:
-        return encoding._replace(errors="replace").decode(data)
-    head = data[:_SAMPLE_BYTES]
-    if b"\0" not in head:
-        return data.decode("utf-8", "replace")
-    # UTF-16 with no mark, and text with a stray NUL, as in a pasted terminal log. The library
-    # gives up on a file for one bad byte, which would let its secrets through as binary.
-    for codec in ("utf-16-le", "utf-16-be", "utf-8"):
-        sample = head.decode(codec, "replace")
-        plain = sum(" " <= character <= "~" or character in "\t\r\n" for character in sample)
-        if plain > 0.9 * len(sample):
-            return data.decode(codec, "replace")
-    return None
+    # The start alone tells the encoding: the library gives up on a file for one bad byte, which
+    # would let its secrets through as binary.
+    encoding, head = encoding_of(data[:4])._replace(errors="replace"), data[:_SAMPLE_BYTES]
+    is_text = encoding.mark or b"\0" not in head or _is_mostly_ascii(encoding.decode(head))
+    return encoding.decode(data) if is_text else None
+
+
+def _is_mostly_ascii(text: str) -> bool:
+    """True of text with a stray zero, such as a pasted terminal log."""
+    return sum(" " <= each <= "~" or each in "\t\r\n" for each in text) > 0.9 * len(text)

@@ -54,19 +54,16 @@ def decode(data: bytes) -> tuple[str, Encoding]:
 
 def encoding_of(data: bytes) -> Encoding:
     """UTF-8, unless the bytes are in another of the encodings that the docs name."""
-    # English in UTF-16 is valid UTF-8 too, with a zero beside each letter.
-    is_wide = re.match(rb"(?:[^\0]\0){2}|(?:\0[^\0]){2}", data)
+    # UTF-16 with no mark is often valid UTF-8 too, and the library mistakes its byte order.
+    if wide := re.match(rb"(?P<le>[^\0]\0){2}|(?P<be>\0[^\0]){2}", data):
+        return Encoding(f"utf-16-{wide.lastgroup}")
     # The library is slow to import, and hooks seldom read anything but plain UTF-8.
     with suppress(UnicodeDecodeError):
-        if not is_wide and not data.decode().startswith(_MARK):
+        if not data.decode().startswith(_MARK):
             return Encoding()
     from charset_normalizer import from_bytes
 
-    codecs = ["utf_8", "utf_16", "utf_32"]
-    if is_wide:
-        codecs += ["utf_16_le", "utf_16_be"]
-    elif not re.search(_NOT_WESTERN, data):
-        codecs.append("cp1252")
+    codecs = ["utf_8", "utf_16", "utf_32", *([] if re.search(_NOT_WESTERN, data) else ["cp1252"])]
     # Lenient, since a table of symbols is still text. A `charset=` in the text declares nothing.
     match = from_bytes(
         data,

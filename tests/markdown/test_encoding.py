@@ -30,6 +30,12 @@ def test_a_record_without_a_mark_is_read_and_written_back(codec, words, lines):
     assert (read, encoding.encode(read)) == (text, text.encode(codec))
 
 
+@pytest.mark.parametrize("text", ["|---|---|", "```", "| `kind` | `person` |", "Keep"])
+@pytest.mark.parametrize("codec", ["utf-16-le", "utf-16-be"])
+def test_the_byte_order_of_a_note_without_a_mark_is_not_guessed(codec, text):
+    assert decode(text.encode(codec))[0] == text
+
+
 @pytest.mark.parametrize("lines", [1, 500])
 @pytest.mark.parametrize(
     "ending",
