@@ -13,6 +13,8 @@ from pathlib import Path
 from copilot_git.files import write_atomically
 from copilot_git.portability import is_link, walk
 
+OWNER_ONLY = 0o700
+
 _SETTING = rb'(?im)^\s*sharedrepository\b[ \t]*(?:=[ \t]*"?(\w*))?'
 _GROUP, _EVERYBODY = 0o770, 0o775
 _NAMED = {
@@ -41,7 +43,7 @@ def shared_access(common_dir: Path) -> int:
 
 
 def share(state: Path, access: int) -> None:
-    """Opens the state folder and its parent, and all that this user has made there before."""
+    """Opens the state folder and its parent, and what is there already but is not personal."""
     top, wanted = state.parent, access | stat.S_ISGID
     if top.stat().st_mode & wanted == wanted:
         return
@@ -49,8 +51,10 @@ def share(state: Path, access: int) -> None:
     below = (Path(at, name) for at, folders, files in walk(state) for name in (*folders, *files))
     for path in (*below, state, top):
         with contextlib.suppress(OSError):
+            if path.parent == state and path.name.startswith("private"):
+                path.chmod(OWNER_ONLY)
             # The guard's saves may hold someone's own secrets.
-            if not is_link(path) and path.parent != state / "saves":
+            elif not is_link(path) and path.parent != state / "saves":
                 added = wanted if path.is_dir() else access & 0o666
                 with contextlib.suppress(PermissionError):  # this user is not in the group
                     os.chown(path, -1, group)

@@ -7,7 +7,7 @@ from typing import Literal
 
 from copilot_git.files import read_checked, write_checked
 from copilot_git.git.repository import Repository
-from copilot_git.store.permissions import share, shared_access
+from copilot_git.store.permissions import OWNER_ONLY, make_folder, share, shared_access
 from copilot_git.user_folders import APPLICATION, user_folder
 
 CATALOG_FILE = "catalog.sqlite"
@@ -22,9 +22,31 @@ def records_root(repository: Repository, scope: str) -> Path:
     if scope == TEAM:
         return repository.root
     if scope == PRIVATE:
-        # Never the spare state folder: what a sandbox stored there would be missing outside it.
-        return usual_state_folder(repository) / scope
+        return _private_root(repository)
     return _user_folder("data", cache_folder(repository)) / scope
+
+
+def make_personal_root(repository: Repository, scope: str) -> None:
+    """Makes `records_root`, closed to other system users where they could be expected."""
+    root = records_root(repository, scope)
+    if scope == GLOBAL:
+        root.mkdir(mode=OWNER_ONLY, parents=True, exist_ok=True)
+    elif shared_access(repository.common_dir):
+        make_folder(root)
+        root.chmod(OWNER_ONLY)
+
+
+def _private_root(repository: Repository) -> Path:
+    """In a clone that system users share, the first has `private` and the rest `private-UID`."""
+    # Never the spare state folder: what a sandbox stored there would be missing outside it.
+    first = usual_state_folder(repository) / PRIVATE
+    own = first.with_name(f"{PRIVATE}-{_user_id()}")
+    is_taken = os.path.isdir(first) and not os.access(first, os.R_OK)
+    return own if is_taken or os.path.isdir(own) else first
+
+
+def _user_id() -> int:
+    return os.getuid() if hasattr(os, "getuid") else 0
 
 
 def _user_folder(kind: Literal["config", "data"], cache: Path | None) -> Path:
@@ -110,10 +132,10 @@ def _own_temporary_folder() -> Path | None:
     """All that a sandbox leaves writable. One that another user could have filled is not used."""
     # tempfile.gettempdir would fall back to the working folder, which is the user's project.
     for top in filter(None, (os.environ.get("TMPDIR"), os.environ.get("TEMP"), "/tmp")):
-        user = os.getuid() if hasattr(os, "getuid") else 0
+        user = _user_id()
         folder = Path(top, f"{APPLICATION}-{user}")
         with contextlib.suppress(OSError):
-            folder.mkdir(mode=0o700, exist_ok=True)
+            folder.mkdir(mode=OWNER_ONLY, exist_ok=True)
             found = folder.lstat()
             is_private = os.name == "nt" or (found.st_uid == user and not found.st_mode & 0o077)
             if is_private and os.access(folder, os.W_OK):

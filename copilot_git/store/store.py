@@ -201,8 +201,8 @@ class Store:
         from copilot_git.store.batch import Batch
         from copilot_git.store.copies import Copies
 
-        if self.scope == places.GLOBAL:
-            self.tree.root.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if self.scope != places.TEAM:
+            places.make_personal_root(self.repository, self.scope)
         with self.local.lock():
             self._journal.roll_back()
             self.records.forget()

@@ -47,6 +47,8 @@ def machine(project, home):
     # The other users may be unable to read Python itself, so all is imported first.
     for command in ("claim one", "next --claim", "release one", "release two", "list"):
         project.tc("task", *command.split(), *["--agent", "me"] * ("claim" in command))
+    for command in ("store Warm --private", "list"):
+        project.tc("memory", *command.split())
     project.git("config", "--global", "safe.directory", "*")
     with tempfile.TemporaryDirectory() as folder:
         os.chmod(folder, 0o755)
@@ -61,7 +63,7 @@ def machine(project, home):
         yield Project(root)
 
 
-def run_as(user, project, command):
+def run_as(user, project, command, noun="task"):
     reader, writer = os.pipe()
     if not (child := os.fork()):
         try:
@@ -71,7 +73,7 @@ def run_as(user, project, command):
             os.setgroups([TEAM])
             os.setgid(user)
             os.setuid(user)
-            outcome = project.tc("task", *command.split(), "--json", code=None)
+            outcome = project.tc(noun, *command.split(), "--json", code=None)
             os.write(writer, json.dumps(vars(outcome)).encode())
         finally:
             os._exit(0)
@@ -90,6 +92,21 @@ def test_two_users_of_a_shared_repository_see_each_others_claims(machine):
     assert (taken.json["id"], taken.err) == ("two", "")
     assert run_as(ANN, machine, "claim two --agent me").code == 3
     assert run_as(BOB, machine, "release one --force").code == 0
+
+
+@pytest.mark.parametrize("is_shared_first", [True, False])
+def test_private_memories_are_each_users_own(machine, is_shared_first):
+    if is_shared_first:
+        machine.git("config", "core.sharedRepository", "group")
+    assert run_as(ANN, machine, "store Anchovies --private", "memory").code == 0
+    machine.git("config", "core.sharedRepository", "group")
+    assert run_as(ANN, machine, "claim one --agent me").code == 0
+    assert run_as(BOB, machine, "store Beetroot --private", "memory").code == 0
+    for user, text in ((ANN, "Anchovies"), (BOB, "Beetroot")):
+        listed = run_as(user, machine, "list", "memory")
+        assert ([each["content"] for each in listed.json], listed.err) == ([text], "")
+    folders = (machine.root / ".git/copilot-git/state").glob("private*")
+    assert [each.stat().st_mode & 0o077 for each in folders] == [0, 0]
 
 
 def test_claims_in_a_git_directory_that_cannot_be_written_are_read(machine):
