@@ -152,7 +152,8 @@ class _Trial:
         elif command.name not in _OUR_PROGRAMS or command.has("-h"):
             return
         elif words[:2] == ["guard", "allow"]:
-            yield f"allows the finding {''.join(words[2:3])[:12]} for the whole team"
+            finding = f"the finding {words[2][:12]}" if words[2:] else "a finding"
+            yield f"allows {finding} for the whole team"
         elif words[:2] == ["guard", "uninstall"] or words[:1] == ["uninstall"]:
             yield "removes the hooks of copilot-git"
         elif words[:2] == ["reflect", "undo"]:
@@ -228,4 +229,4 @@ def _read(file: Path) -> str | None:
 
 
 def _decoded(data: bytes) -> str:
-    return (text_to_scan(data) or "").removeprefix("\ufeff").replace("\r\n", "\n")
+    return (text_to_scan(data) or "").replace("\r\n", "\n")
