@@ -71,6 +71,8 @@ class Encoder:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.log_severity_level = 4
+        # The further optimizations take longer to make than a few short texts can win back.
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
         graph = str(self.files.path / ENCODER_GRAPH)
         return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
 

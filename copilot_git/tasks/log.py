@@ -1,11 +1,12 @@
 """What happened to tasks: lasting events from the files, and claims from local state."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from heapq import merge
 from itertools import islice
 
 from copilot_git.errors import Invalid
+from copilot_git.results import IF_SET
 from copilot_git.store import ids
 from copilot_git.store.kinds import EVENT, KINDS, STREAM, TASK
 from copilot_git.store.record import Record
@@ -30,7 +31,7 @@ class LogEntry:
     details: str | None
     created_at: str | None
     path: str | None
-    user: str | None
+    user: str | None = field(metadata=IF_SET)
 
 
 @dataclass(frozen=True)

@@ -2,9 +2,10 @@
 
 import subprocess
 import tempfile
+from functools import partial
 from pathlib import Path
 
-from tests.benchmarks.hooks import event
+from tests.benchmarks.release import tool
 from tests.benchmarks.stores import SOURCE
 from tests.benchmarks.timing import TC, cost, side_by_side
 
@@ -12,9 +13,9 @@ ROUNDS, PATTERNS = 21, 100
 CHECKS = "forbid_command: '^tool{0} (install|add)\\b'\nforbid_text: '\\blegacy{0}\\('\n"
 STORES = {"no patterns": None, "patterns": "", "patterns with checks": CHECKS}
 EVENTS = {
-    "an everyday command": event("Bash", command="make test"),
-    "a 3 KB write": event("Write", file_path="new.py", content=SOURCE),
-    "a forbidden command": event("Bash", command="tool7 install"),
+    "an everyday command": tool("Bash", command="make test"),
+    "a 3 KB write": tool("Write", file_path="new.py", content=SOURCE),
+    "a forbidden command": tool("Bash", command="tool7 install"),
 }
 
 
@@ -28,14 +29,11 @@ def make_store(folder, keys):
         file.write_text(f"---\ntarget: project\n{keys.format(number)}---\nAvoid tool{number}\n")
 
 
-def hook(folder, given):
-    return lambda _: cost([TC, "hook", "agent"], folder, given)
-
-
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as top:
         for name, keys in STORES.items():
             make_store(Path(top, name), keys)
-        for label, given in EVENTS.items():
-            costs = side_by_side({name: hook(Path(top, name), given) for name in STORES}, ROUNDS)
+        for label, run in EVENTS.items():
+            runners = {name: partial(run, [TC], Path(top, name)) for name in STORES}
+            costs = side_by_side(runners, ROUNDS)
             print(f"{label}:", ", ".join(f"{k} {v.cpu_ms:.1f} ms" for k, v in costs.items()))

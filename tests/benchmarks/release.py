@@ -11,8 +11,8 @@ from pathlib import Path
 
 from tests.benchmarks import stores
 from tests.benchmarks.recall import read_rows
-from tests.benchmarks.speed import QUERY, heading, row
-from tests.benchmarks.timing import TC, cost, side_by_side
+from tests.benchmarks.stores import QUERY
+from tests.benchmarks.timing import TC, cost, heading, row, side_by_side
 from tests.projects import CHECKOUT, SHARED_DATA
 from tests.released.program import Released
 
@@ -88,11 +88,14 @@ ON_MEMORIES = {
     **ON_RECALL,
     "Read of another file": tool("Read", file_path=".copilot/config.yml"),
     "An everyday command": tool("Bash", command="npm test | tail -20"),
+    "A command that is refused": tool("Bash", command="git push --force origin main"),
+    "A 3 KB write": tool("Write", file_path="src/new.py", content=stores.SOURCE),
     "A two-word prompt": hook("UserPromptSubmit", prompt="go on"),
     "`search`, by keyword": command("search", "generate_permalink"),
     "`search`, reworded": command("search", "can the slugs be made differently"),
     "The brief": hook("SessionStart", source="startup"),
     "A subagent's start": hook("SubagentStart", agent_type="qa", agent_id="one"),
+    "A checkpoint": hook("PreCompact"),
 }
 ON_TASKS = {
     "`task get`": command("task", "get", "500", "--json"),

@@ -1,4 +1,4 @@
-"""Whole commands against Backlog.md and cc-safety-net, and as the store grows: `make bench`."""
+"""Whole commands beside the peers and the release, and as the store grows: `make bench`."""
 
 import argparse
 import json
@@ -6,15 +6,15 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks import stores
-from tests.benchmarks.timing import TC, cost, side_by_side
+from tests.benchmarks import release, stores
+from tests.benchmarks.stores import QUERY
+from tests.benchmarks.timing import TC, cost, heading, row, side_by_side
 from tests.projects import CHECKOUT, SHARED_DATA
 
 PEERS = CHECKOUT / ".test-tools" / "peers" / "node_modules" / ".bin"
 PYTHON = "python, importing click, json and sqlite3"
 GIT = "git alone, listing the staged files and the unstaged records"
 GIT_COMMANDS = "git diff-index --cached HEAD; git ls-files --modified --others -- .copilot"
-QUERY = "keyboard shortcuts on the board"
 # Each of our commands, the peer's command that it is compared with, and the target ratio.
 READS = {
     "task get 500": ("task view 500 --plain", 12),
@@ -70,16 +70,6 @@ def measure(commands, folders, backlog, titles, rounds):
         peer: runner(PEERS / "backlog", peer, backlog, titles) for peer, _ in commands.values()
     }
     return side_by_side(runners, rounds)
-
-
-def row(*cells):
-    print("| " + " | ".join(map(str, cells)) + " |")
-
-
-def heading(*cells):
-    print()
-    row(*cells)
-    print("|" + "---|" * len(cells))
 
 
 def report_commands(costs, sizes):
@@ -142,6 +132,7 @@ def main():
         report_commands(
             costs | measure(WRITES, folders, backlog, titles, given.rounds), given.sizes
         )
+        release.report(scratch, tasks, 3 * given.rounds)
 
 
 if __name__ == "__main__":

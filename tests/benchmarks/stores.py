@@ -10,6 +10,7 @@ from tests.benchmarks.timing import TC, cost
 from tests.homes import home_variables
 
 GIT_CONFIG = "[user]\nname = Bench\nemail = bench@example.com\n[gc]\nauto = 0\n"
+QUERY = "keyboard shortcuts on the board"
 CREATED = "2026-01-01T09:00:00.000Z"
 SOURCE = "def total(items):\n    return sum(item.price for item in items)\n" * 50
 

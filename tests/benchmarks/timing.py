@@ -52,3 +52,13 @@ def side_by_side(runners, rounds):
 
 def median_cost(command, rounds, stdin=""):
     return side_by_side({"only": lambda _: cost(command, stdin=stdin)}, rounds)["only"]
+
+
+def row(*cells):
+    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
+
+
+def heading(*cells):
+    print()
+    row(*cells)
+    print("|" + "---|" * len(cells))

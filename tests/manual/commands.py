@@ -79,7 +79,7 @@ def _entry(context):
 
 
 def current_page():
-    tops = list(_children(click.Context(tc, info_name="tc")))
+    tops = list(_children(click.Context(tc, info_name="tc", **tc.context_settings)))
     lines = [INTRODUCTION, " · ".join(f"[{top.info_name}](#{top.info_name})" for top in tops), ""]
     for top in tops:
         lines += [f"## {top.info_name}", ""]
