@@ -15,6 +15,8 @@ _ROUNDS = (1, 3, None)
 _SHORTEST_TEXT, _USUAL_TEXT = 8, 40
 # Below this, naming a command for each omission and cut would crowd out the brief.
 _ROOM_FOR_COMMANDS = 600
+# About what a short entry takes, with its id and marks.
+_SHORT_ENTRY = 50
 
 
 class Line(NamedTuple):
@@ -39,6 +41,7 @@ class Section(Generic[_Entry]):
 
     A section with no heading is a run of essential lines, which the first round takes whole.
     No more than `most` are shown, whatever the room. `is_roomy` allows texts twice as long.
+    Of one that `is_pinned`, the first round takes as many as the budget could hold.
     `whole` is the command that gives the rest of a text that was cut, if it is no record's.
     """
 
@@ -49,6 +52,7 @@ class Section(Generic[_Entry]):
     line: Callable[[_Entry], Line]
     most: int | None = None
     is_roomy: bool = False
+    is_pinned: bool = False
     whole: str = ""
     shown: list[str] = field(default_factory=list)
 
@@ -56,10 +60,10 @@ class Section(Generic[_Entry]):
     def omitted(self) -> int:
         return len(self.entries) - len(self.shown)
 
-    @property
-    def leading(self) -> int:
+    def leading(self, budget: int) -> int:
         """How many entries the first round takes."""
-        return min(len(self.entries), 1) if self.heading else len(self.entries)
+        most = max(budget // _SHORT_ENTRY, 1) if self.is_pinned else 1
+        return min(len(self.entries), most) if self.heading else len(self.entries)
 
     def line_at(self, place: int) -> Line:
         return Line(*map(inert, self.line(self.entries[place])))
@@ -105,10 +109,11 @@ class _Page:
         self._promised = len(promised)
         self._budget = budget
         self._notes = notes
+        self._cut = 0
         self._used = estimate_tokens("\n".join([framed([]), *notes]))
 
     def fill(self, section: Section[Any], most: int | None) -> None:
-        wanted = most if section.heading and most else len(section.entries)
+        wanted = max(most, section.leading(self._budget)) if most else len(section.entries)
         wanted = min(wanted, section.most or wanted)
         while section.omitted and len(section.shown) < wanted and self._add(section):
             pass
@@ -134,33 +139,50 @@ class _Page:
         line = section.line_at(place)
         heading = 0 if place else estimate_tokens(section.heading)
         section.shown.append("")
-        room = self._budget - self._used - heading - estimate_tokens("\n".join(self._omissions()))
-        allowed = max(_USUAL_TEXT, self._budget // 8)
-        allowed *= 2 if section.is_roomy or not section.heading else 1
-        if place < section.leading:
-            # These are worth having even in part.
-            allowed = min(allowed, max(self._share(room - line.overhead), _SHORTEST_TEXT))
-        said = shortened(line.text, allowed)
-        command = f"tc show {line.record}" if line.record else section.whole
-        if said != line.text and command and self._budget >= _ROOM_FOR_COMMANDS:
-            rest = the_rest(command)
-            kept = max(allowed - estimate_tokens(rest), _SHORTEST_TEXT)
-            said = f"{shortened(line.text, kept)} {rest}"
+        room = self._room() - heading
+        said = shortened(line.text, self._allowed(section, line, room))
+        is_cut = said != line.text
+        if is_cut:
+            # The last line must now tell of the cut, which leaves less room.
+            self._cut += 1
+            room = self._room() - heading
+            said = self._cut_text(section, line, self._allowed(section, line, room))
         text = " ".join(filter(None, (line.before, said, line.after)))
         if estimate_tokens(text) > room:
             section.shown.pop()
+            self._cut -= is_cut
             return False
         section.shown[-1] = text
-        if line.record and said == line.text:
+        if line.record and not is_cut:
             self.told.append(line.record)
         self._used += heading + estimate_tokens(text)
         return True
+
+    def _room(self) -> int:
+        return self._budget - self._used - estimate_tokens("\n".join(self._omissions()))
+
+    def _allowed(self, section: Section[Any], line: Line, room: int) -> int:
+        """The most tokens for the text of the entry that is being added."""
+        allowed = max(_USUAL_TEXT, self._budget // 8)
+        allowed *= 2 if section.is_roomy or not section.heading else 1
+        if len(section.shown) > section.leading(self._budget):
+            return allowed
+        # A leading entry is worth having even in part.
+        return min(allowed, max(self._share(room - line.overhead), _SHORTEST_TEXT))
+
+    def _cut_text(self, section: Section[Any], line: Line, allowed: int) -> str:
+        command = f"tc show {line.record}" if line.record else section.whole
+        if not command or self._budget < _ROOM_FOR_COMMANDS:
+            return shortened(line.text, allowed)
+        rest = the_rest(command)
+        kept = max(allowed - estimate_tokens(rest), _SHORTEST_TEXT)
+        return f"{shortened(line.text, kept)} {rest}"
 
     def _share(self, room: int) -> int:
         """What one text may take of the room, leaving a fair part for each promised line."""
         sizes = []
         for section in self.sections[: self._promised]:
-            for place in range(len(section.shown), section.leading):
+            for place in range(len(section.shown), section.leading(self._budget)):
                 line = section.line_at(place)
                 room -= line.overhead + (0 if place else estimate_tokens(section.heading))
                 sizes.append(estimate_tokens(line.text[: 4 * self._budget]))
@@ -168,16 +190,15 @@ class _Page:
         return room - sum(min(size, fair) for size in sizes)
 
     def _omissions(self) -> list[str]:
-        cut = [section for section in self.sections if section.omitted]
-        if not cut:
-            return []
+        partial = [section for section in self.sections if section.omitted]
         if self._budget >= _ROOM_FOR_COMMANDS:
-            listed = "; ".join(f"{_count(section)} (`{section.command}`)" for section in cut)
-            return [f"Left out: {listed}."]
-        listed = ", ".join(map(_count, cut))
+            listed = "; ".join(f"{_count(section)} (`{section.command}`)" for section in partial)
+            return [f"Left out: {listed}."] if listed else []
+        listed = ", ".join(map(_count, partial))
         if estimate_tokens(listed) > self._budget // 9:
-            listed = f"{sum(section.omitted for section in cut)} items"
-        return [f"Left out: {listed}; raise --budget."]
+            listed = f"{sum(section.omitted for section in partial)} items"
+        listed = ", ".join(filter(None, [listed, "text after each …" * bool(self._cut)]))
+        return [f"Left out: {listed}; raise --budget."] if listed else []
 
 
 def _count(section: Section[Any]) -> str:

@@ -15,14 +15,12 @@ from copilot_git.store.places import TEAM
 from copilot_git.store.record import Record
 from copilot_git.store.store import Store
 from copilot_git.store.unreviewed import NOT_REVIEWED, Unreviewed
-from copilot_git.text.tokens import shortened
 
 _HOW_TO_USE = "Keep to the learned patterns that apply, unless the user asks otherwise."
 _UNREVIEWED = f"What is {NOT_REVIEWED} is unmerged and unapproved: ask before it weakens a check."
 _HOW_TO_USE_OWN = "Keep to the user's own rules, unless they ask otherwise."
 
 _NEWEST_LESSONS = 3
-_REASON_TOKENS = 16
 _ABOUT_A_FILE = "tc memory list --for FILE"
 
 
@@ -85,7 +83,7 @@ class Recollection:
         """Call this first, so that no other section takes a pinned memory."""
         found = [each for each in self._left if each.record["pinned"]]
         section = self._take("pinned memories", "Pinned:", "tc memory list --pinned", found)
-        section.is_roomy = True
+        section.is_roomy = section.is_pinned = True
         return section
 
     def about_changed_files(self) -> Section[Scoped]:
@@ -133,8 +131,7 @@ class Recollection:
 
     def _line(self, scoped: Scoped) -> Line:
         store, memory = scoped
-        reason = shortened(self._staleness[store].reason(memory), _REASON_TOKENS)
         self._marks = self._marks or Marks(store)
-        marks = self._marks.text(store, memory, reason)
+        marks = self._marks.text(store, memory, self._staleness[store].reason(memory))
         scope = "" if store.scope == TEAM else f" ({store.scope})"
         return Line(f"- {memory.id}{scope}", memory.whole_text, marks, memory.id)

@@ -134,8 +134,10 @@ def kin_of(path: str) -> tuple[str, ...]:
     return next((each for each in _LANGUAGES if ending in each), (ending,))
 
 
-def place(path: str, lines: Lines | str | None) -> str:
-    return f"{path}:{lines}" if lines else path
+def place(path: str, lines: Lines | str | None, *, is_former: bool = False) -> str:
+    if not lines:
+        return path
+    return f"{path} (formerly {lines})" if is_former else f"{path}:{lines}"
 
 
 def split_place(written: str) -> tuple[str, Lines | None]:

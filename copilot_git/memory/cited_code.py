@@ -64,7 +64,7 @@ def _with_diff(store: Store, staleness: Staleness, cited: Citation) -> CitedFile
         lines = text.successor_of(old, old_lines, is_block=cited.fingerprint.is_block)
     after = text.shown(lines) if text and (lines or not old_lines) else []
     diff = _diff(store, now.path, old.shown(old_lines), after)
-    return replace(shown, lines=str(lines) if lines else shown.lines, diff=diff or None)
+    return replace(now.became(lines).shown(cited), diff=diff or None)
 
 
 def _diff(store: Store, path: str, *sides: list[str]) -> str:

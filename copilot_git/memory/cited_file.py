@@ -10,15 +10,16 @@ from copilot_git.results import CamelCase
 class CitedFile(CamelCase):
     """`path` and `lines` are where the code is now, and `renamed_from` is where it was cited.
 
-    Only `get` gives a stale one's `diff`.
+    Stale lines that cannot be placed have only `former_lines`. Only `get` gives their `diff`.
     """
 
     path: str
     state: str
     renamed_from: str | None = None
     lines: str | None = None
+    former_lines: str | None = None
     diff: str | None = None
 
     @property
     def place(self) -> str:
-        return place(self.path, self.lines)
+        return place(self.path, self.lines or self.former_lines, is_former=not self.lines)

@@ -1,6 +1,7 @@
 """What a reader must know before trusting a record: it is unreviewed, or it is contradicted."""
 
 import json
+import re
 from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -13,13 +14,14 @@ from copilot_git.store.places import TEAM
 from copilot_git.store.record import Record
 from copilot_git.store.store import Store
 from copilot_git.store.unreviewed import Unreviewed
+from copilot_git.text.tokens import estimate_tokens, shortened
 
 if TYPE_CHECKING:
     from copilot_git.memory.contradictions import Contradictions
 
 # Change the name when the comparison changes.
 _CACHE_FILE = "contradicted-3"
-_MOST_NAMED = 3
+_MOST_NAMED, _REASON_TOKENS = 3, 20
 # A key of the cache. It says that every record was compared, so one not listed contradicts none.
 _COMPLETE = "complete"
 
@@ -80,5 +82,12 @@ class Marks:
 
 def marks_text(review: str, contradicts: Sequence[str], stale_reason: str = "") -> str:
     rivals = f"contradicts {first_few(list(contradicts), _MOST_NAMED)}" if contradicts else ""
-    stale = stale_reason and f"stale: {stale_reason}"
+    stale = stale_reason and f"stale: {_short(stale_reason)}"
     return " ".join(f"[{mark}]" for mark in (stale, review, rivals) if mark)
+
+
+def _short(stale_reason: str) -> str:
+    """A long one loses its folders first, so that it still says what happened."""
+    if estimate_tokens(stale_reason) <= _REASON_TOKENS:
+        return stale_reason
+    return shortened(re.sub(r"(?<!\S)\S*/", "", stale_reason), _REASON_TOKENS)

@@ -20,21 +20,32 @@ CURRENT, CHANGED, GONE = "current", "changed", "gone"
 
 
 class Standing(NamedTuple):
-    """Where a citation's code is in some version of the repository, and whether it is the same."""
+    """Where a citation's code is in some version of the repository, and whether it is the same.
+
+    `is_former` says that `lines` are old numbers, since what became of those lines is not known.
+    """
 
     path: str
     state: str
     lines: Lines | None = None
+    is_former: bool = False
 
     @property
     def place(self) -> str:
-        return place(self.path, self.lines)
+        return place(self.path, self.lines, is_former=self.is_former)
+
+    def became(self, lines: Lines | None) -> "Standing":
+        """With the present numbers of changed lines, if they were found."""
+        return self._replace(lines=lines, is_former=False) if lines else self
 
     def shown(self, cited: Citation) -> "CitedFile":
         from copilot_git.memory.cited_file import CitedFile
 
         before = cited.path if self.path != cited.path else None
-        return CitedFile(self.path, self.state, before, str(self.lines) if self.lines else None)
+        lines = str(self.lines) if self.lines else None
+        if self.is_former:
+            return CitedFile(self.path, self.state, before, former_lines=lines)
+        return CitedFile(self.path, self.state, before, lines)
 
 
 def stale_reason(cited: Iterable["CitedFile | Standing"]) -> str:
@@ -98,8 +109,7 @@ class Staleness:
         old, text = self._cited_texts.get(cited.blob or ""), self.finder.text(now.path)
         if not (old and text and (was := lines_in(old, cited))):
             return now
-        lines = text.successor_of(old, was, is_block=cited.fingerprint.is_block)
-        return now._replace(lines=lines or now.lines)
+        return now.became(text.successor_of(old, was, is_block=cited.fingerprint.is_block))
 
     @cached_property
     def _cited_texts(self) -> dict[str, "CodeText | None"]:
@@ -118,11 +128,11 @@ class Staleness:
 
     def _look_in(self, path: str | None, cited: Citation) -> Standing:
         if path is None:
-            return Standing(cited.path, GONE, cited.lines)
+            return Standing(cited.path, GONE, cited.lines, is_former=True)
         if cited.fingerprint and (lines := self._lines_in(path, cited)):
             return Standing(path, CURRENT, lines)
         if not self._is_as_cited(path, cited.blob):
-            return Standing(path, CHANGED, cited.lines)
+            return Standing(path, CHANGED, cited.lines, is_former=True)
         # The cited blob lacks the cited lines if an earlier release has confirmed it, as a whole.
         return Standing(path, CURRENT, None if cited.fingerprint else cited.lines)
 

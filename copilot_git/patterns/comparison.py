@@ -44,6 +44,13 @@ def repeats(new: str, old: str) -> bool:
     return _within(ours.unwanted, theirs.unwanted)
 
 
+def covers(worded: str, raw: str) -> bool:
+    """Whether `worded` says all that `raw` does, in any order and perhaps with more."""
+    ours, theirs = stance(worded), stance(raw)
+    is_telling = len(theirs.wanted) + len(theirs.unwanted) > 1
+    return is_telling and all(set(b) <= set(a) for a, b in zip(ours, theirs, strict=True))
+
+
 def contradicts(new: str, old: str) -> bool:
     return opposed(statements(new), statements(old)) is not None
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from copilot_git.errors import Invalid
 from copilot_git.memory.typed_paths import glob_for, repository_path
-from copilot_git.patterns.comparison import contradicts, repeats
+from copilot_git.patterns.comparison import contradicts, covers, repeats
 from copilot_git.reflect.changes import CREATE, KEEP_BOTH, REPLACE, Change, Planner
 from copilot_git.reflect.corrections import queue
 from copilot_git.reflect.corrections.correction import (
@@ -152,7 +152,10 @@ def _in_place_of_waiting(store: Store, new: Correction, others: list[Correction]
                 f"this contradicts {each.id} ({each.rule}), which waits too; "
                 f"`tc correction update {each.id} --status rejected` drops that one"
             )
+    yesterday = times.from_now(days=-1)
+    raw = (each for each in rivals if not each.target_chosen and each.created_at > yesterday)
     same = next((each for each in rivals if repeats(new.rule, each.rule)), None)
+    same = same or next((each for each in raw if covers(new.rule, each.rule)), None)
     if same and same.forbids.keys() - new.forbids.keys():
         store.warn(f"{same.id} had a check that is now left out; give it again to keep it")
     return replace(new, id=same.id, session_id=same.session_id) if same else new

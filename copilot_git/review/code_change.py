@@ -56,7 +56,7 @@ class CodeChange:
         old, new = self.old_lines.text(was.path), self.new_lines.text(now.path)
         is_block = cited.fingerprint.is_block
         became = new.successor_of(old, was.lines, is_block=is_block) if old and new else None
-        return now._replace(lines=became or was.lines)
+        return now._replace(lines=was.lines).became(became)
 
     def _moved_earlier(self, cited: list[Citation]) -> Mapping[Citation, Standing]:
         """The lines that had left their own file for one that changes now."""
@@ -86,13 +86,13 @@ class CodeChange:
     def _after(self, cited: Citation, path: str) -> Standing:
         now = path if self.after.exists(path) else self._successor(cited, path)
         if now is None:
-            return Standing(path, GONE, cited.lines)
+            return Standing(path, GONE, cited.lines, is_former=True)
         for each in (now, cited.path) if cited.fingerprint else ():
             if lines := self.new_lines.in_file(cited, each):
                 return Standing(each, CURRENT, lines)
         if _has_blob(self.after, self._later, now, cited.blob):
             return Standing(now, CURRENT, None if cited.fingerprint else cited.lines)
-        return Standing(now, CHANGED, cited.lines)
+        return Standing(now, CHANGED, cited.lines, is_former=True)
 
     def _successor(self, cited: Citation, path: str) -> str | None:
         for blob in filter(None, (cited.blob, self._earlier.get(path))):

@@ -46,7 +46,7 @@ def made_stale(records: Records, code: CodeChange, mask: Masker) -> list[StaleMe
 
 def reason_for(effects: list[Effect]) -> str:
     """Empty if the change makes none of them stale."""
-    return stale_reason(each.after.shown(each.cited) for each in effects if each.makes_stale)
+    return stale_reason(each.after for each in effects if each.makes_stale)
 
 
 def touched_memories(records: Records, code: CodeChange) -> Iterator[tuple[Record, list[Effect]]]:

@@ -13,7 +13,7 @@ from copilot_git.git.blame import blame
 from copilot_git.git.history import shallow_commits
 from copilot_git.git.objects import Objects
 from copilot_git.git.run import git
-from copilot_git.memory.citations import Lines, citations, globs_of, place
+from copilot_git.memory.citations import Lines, citations, globs_of
 from copilot_git.memory.cited_code import lines_now
 from copilot_git.memory.marks import Marks
 from copilot_git.memory.scopes import scopes
@@ -114,10 +114,10 @@ def _ties(
     for cited in citations(memory):
         now = staleness.standing(cited)
         if now.path == path:
-            lines = (lines_now(staleness, cited) or now.lines) if now.lines else None
-            if not (lines and wanted) or lines.overlaps(wanted):
+            now = now.became(lines_now(staleness, cited)) if now.lines else now
+            if not (now.lines and wanted) or now.lines.overlaps(wanted):
                 stale = "" if now.state == CURRENT else ", changed since (stale)"
-                yield _BY_LINES if lines else _BY_FILE, f"cites {place(path, lines)}{stale}"
+                yield _BY_LINES if now.lines else _BY_FILE, f"cites {now.place}{stale}"
         elif not cited.blob and path.startswith(f"{cited.path}/"):
             yield _BY_GLOB, f"cites {cited.path}"
     for glob in globs_of(memory):

@@ -37,6 +37,19 @@ def test_lines_hold_while_their_text_is_in_the_file(project, cited):
     assert "src/pay.py:2-4" in project.tc("memory", "get", cited).out
 
 
+def test_old_numbers_are_never_shown_as_todays(project, cited):
+    project.write("src/pay.py", CODE)
+    (shown,) = project.json("memory", "list")[0]["cites"]
+    assert shown == {"path": "src/pay.py", "state": "changed", "formerLines": "3-5"}
+    for command in (
+        ("memory", "get", cited),
+        ("memory", "review"),
+        ("diff",),
+        ("why", "src/pay.py"),
+    ):
+        assert "src/pay.py (formerly 3-5)" in project.tc(*command).out
+
+
 def test_any_change_to_the_lines_marks_the_memory(project, cited):
     for old, new in [
         ("-order.total", "order.total"),

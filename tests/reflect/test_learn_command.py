@@ -115,5 +115,21 @@ def test_the_model_is_reminded_and_only_a_lasting_rule_is_announced(project):
     assert brief(project).count("pnpm") == 1
 
 
+@pytest.mark.parametrize(
+    ("said", "worded", "left"),
+    [
+        ("no, use uv not pip", "Install packages with uv, never with pip.", 0),
+        ("No, tests here never sleep", "Tests freeze the clock, and never sleep.", 0),
+        ("no, use uv not pip", "Install packages with pip, never with uv.", 1),
+        ("Never edit generated files", "Never edit the changelog.", 1),
+    ],
+)
+def test_a_worded_rule_takes_the_place_of_the_words_that_it_covers(project, said, worded, left):
+    send(project, claude_event(project, "UserPromptSubmit", prompt=said))
+    project.tc("learn", worded, "--accept")
+    digest = project.json("reflect", "digest")
+    assert (digest["pending"], digest["repeated"]) == (left, [])
+
+
 def brief(project):
     return context(project, "SessionStart")

@@ -122,7 +122,7 @@ def test_a_memory_committed_ahead_of_its_code_is_reported_when_that_code_changes
     remember(project, "The limit is one", "--cite", "src/pay.py:23")
     project.tc("commit")
     project.write("src/pay.py", RETRY + REST + "LIMIT = 2\n")
-    assert stale(project) == ["src/pay.py:23 changed"]
+    assert stale(project) == ["src/pay.py (formerly 23) changed"]
     project.write("src/pay.py", RETRY + REST + "LIMIT = 3\n")
     assert stale(project) == []
 
