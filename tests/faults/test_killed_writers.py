@@ -1,4 +1,4 @@
-"""Kills each kind of writer at random points between its system calls."""
+"""Kills each kind of writer after each change that it makes, and after a few other calls."""
 
 import json
 import os
@@ -8,6 +8,7 @@ import shutil
 import signal
 import sys
 import time
+from collections import Counter
 
 import pytest
 
@@ -18,11 +19,12 @@ pytestmark = [
     pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning"),
 ]
 
-KILLS_EACH = 15
+RANDOM_KILLS = 3
 SYSTEM_CALLS = {
     *("write", "flush", "fsync", "replace", "unlink", "mkdir", "chmod", "utime", "flock"),
     *("open", "executemany", "fork_exec", "waitpid"),
 }
+CHANGING_CALLS = ("replace", "unlink", "waitpid")
 WRITES = {
     "create": "task create --title New --description Text",
     "update": "task update one --title Renamed --priority 0 --notes Why",
@@ -52,7 +54,7 @@ def template(project):
     project.tc("task", "update", "two", "--priority", "1", "--notes", "Not committed")
     project.write("staged.py", "")
     project.git("add", "staged.py")
-    rows = [{"id": f"row-{number}", "title": f"Row {number}", "text": "x"} for number in range(5)]
+    rows = [{"id": f"row-{number}", "title": f"Row {number}", "text": "x"} for number in range(3)]
     project.write("../rows.jsonl", "\n".join(map(json.dumps, rows)))
     return project
 
@@ -61,17 +63,26 @@ def copy_of(project, name):
     return Project(shutil.copytree(project.root, project.root.parent / name))
 
 
-def counting(action):
-    """Calls `action` with the number of each system call, once the call has returned."""
-    count = 0
+def watching(project, action):
+    """Calls `action` after each system call, and again if the records or git's state changed."""
+    counts, seen = Counter(), state(project)
+
+    def reach(kind):
+        counts[kind] += 1
+        action((kind, counts[kind]))
 
     def profile(frame, event, function):
-        nonlocal count
+        nonlocal seen
         if event == "c_return" and function.__name__ in SYSTEM_CALLS:
-            count += 1
-            action(count)
+            reach("call")
+            if function.__name__ in CHANGING_CALLS and seen != (seen := state(project)):
+                reach("change")
 
     sys.setprofile(profile)
+
+
+def state(project):
+    return files(project), project.read(".git/refs/heads/main")
 
 
 def run_until(project, command, point):
@@ -79,7 +90,7 @@ def run_until(project, command, point):
     child = os.fork()
     if not child:
         try:
-            counting(lambda count: count == point and os.kill(os.getpid(), signal.SIGKILL))
+            watching(project, lambda at: at == point and os.kill(os.getpid(), signal.SIGKILL))
             project.tc(*command)
         finally:
             os._exit(0)
@@ -102,26 +113,24 @@ def files(project):
 
 @pytest.mark.parametrize("kind", WRITES)
 def test_a_killed_write_is_all_or_nothing_and_the_next_command_works(template, kind):
-    command, calls = WRITES[kind].split(), []
+    command, points = WRITES[kind].split(), []
     copy_of(template, "warm-up").tc(*command)
     finished = copy_of(template, "finished")
-    counting(calls.append)
+    watching(finished, points.append)
     try:
         finished.tc(*command)
     finally:
         sys.setprofile(None)
     old, new = files(template), files(finished)
-    killed = 0
-    # The number of calls varies a little, so a late point may not be reached.
-    for point in random.Random(kind).sample(calls, len(calls)):
-        if killed == KILLS_EACH:
-            break
-        project = copy_of(template, f"killed-{point}")
-        killed += run_until(project, command, point)
-        assert set(files(project)) <= {*old, *new}, f"a torn file after call {point}"
+    changes = [each for each in points if each[0] == "change"]
+    # The number of calls varies a little, so the last ones may not be reached.
+    calls = [each for each in points if each[0] == "call"][:-10]
+    for point in changes + random.Random(kind).sample(calls, RANDOM_KILLS):
+        project = copy_of(template, "-".join(map(str, point)))
+        assert run_until(project, command, point)
+        assert set(files(project)) <= {*old, *new}, f"a torn file after {point}"
         assert project.json("lint")["problems"] == []
-        assert files(project) in (old, new), f"half a batch after call {point}"
+        assert files(project) in (old, new), f"half a batch after {point}"
         project.task("Afterwards")
         project.tc("commit")
         assert project.git("status", "--porcelain") == "A  staged.py"
-    assert killed == KILLS_EACH

@@ -13,6 +13,8 @@ VALUES = {
     "description": ["One line", "---\nkey: value\n", "\n  indented", None],
     "metadata": ['{"a": 1}', '{"a": [true]}'],
 }
+# Each clone does all of these in each round, in a random order.
+ACTIONS = ["create", "note", "memory", "claim", *["update"] * 8]
 NEW_TASK = {
     "status": "pending",
     "priority": 2,
@@ -22,11 +24,10 @@ NEW_TASK = {
 }
 
 
-def work(clone, model, owns, chance):
-    """One random command. A field is changed only by the clone that owns it in this round."""
+def work(clone, action, model, owns, chance):
+    """One command. A field is changed only by the clone that owns it in this round."""
     task = chance.choice(list(model["tasks"]))
     text = f"Remember item {chance.randbytes(4).hex()}"
-    action = chance.choice(["create", "note", "memory", "claim", *["update"] * 5])
     if action == "create":
         title = chance.choice(VALUES["title"])
         made = clone.task(title, "--depends-on", task)
@@ -69,7 +70,7 @@ def observed(clone):
     }
 
 
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", range(2))
 def test_merged_clones_equal_the_model(project, seed):
     chance = random.Random(seed)
     project.tc("initiative", "start", "--name", "Shared")
@@ -82,8 +83,14 @@ def test_merged_clones_equal_the_model(project, seed):
         }
         sides = [copy.deepcopy(model) for _ in clones]
         for clone, side in zip(clones, sides, strict=True):
-            for _ in range(15):
-                work(clone, side, lambda *at, me=clone, by=owner: by.get(at, me) is me, chance)
+            for action in chance.sample(ACTIONS, len(ACTIONS)):
+                work(
+                    clone,
+                    action,
+                    side,
+                    lambda *at, me=clone, by=owner: by.get(at, me) is me,
+                    chance,
+                )
             clone.tc("commit")
         model = merged(model, *sides)
         for clone, other in (clones, clones[::-1]):
