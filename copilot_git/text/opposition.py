@@ -17,7 +17,7 @@ from copilot_git.text.statements import (
     Statement,
     Term,
 )
-from copilot_git.text.vocabulary import BOUND, LANGUAGE, NAME, SCOPE, TOOL, WORD, stem_of
+from copilot_git.text.vocabulary import BOUND, LANGUAGE, NAME, SCOPE, TOOL, VALUE, WORD, stem_of
 
 # Whatever follows "the branch is" or "is called" is a name, though it looks like any word.
 _NAMING = """branch name called mode format prefix region owner strategy backend provider account
@@ -25,6 +25,7 @@ _NAMING = """branch name called mode format prefix region owner strategy backend
 # A text that alone has one of these tells of a mishap, and does not ask for it.
 _MISHAPS = "break broke cause crash corrupt leak overwritten lost lose"
 _HELD_BY_ONE = "owner lead maintain responsible"
+_MEANS, _WHERE = ("with", "by", "via", "through"), ("in", "into", "from", "under")
 
 
 def opposed(ours: Sequence[Statement], theirs: Sequence[Statement]) -> tuple[str, str] | None:
@@ -237,17 +238,26 @@ class _Pair:
 
     def _gives_another_name(self) -> bool:
         """As in "billing is owned by Atlas" and "billing is owned by Nova"."""
-        if not self.shared or not self.cues.isdisjoint(("also", "may", "have")):
-            return False
-        if not all(0 < len(extra) <= 2 for extra in self.extras):
+        if not self.shared or not all(0 < len(extra) <= 2 for extra in self.extras):
             return False
         ours, theirs = self.extras
+        is_one_slot = len({(each.role, _relation(each)) for each in (*ours, *theirs)}) == 1
+        is_exclusive = all("only" in side.cues for side in self.sides)
+        if is_exclusive and is_one_slot and len(self.shared) >= max(map(len, self.extras)):
+            return True  # "only on tags" and "only on branches" cannot both hold
+        if not self.cues.isdisjoint(("also", "may", "have")):
+            return False
+        # "In parallel" says how, and "in Docker" says where.
+        if any(each.part in (VALUE, LANGUAGE) and each.after == "in" for each in (*ours, *theirs)):
+            return False
         if all(any(each.family for each in extra) for extra in self.extras):
             return False
         if any(each.text.startswith("-") for each in (*ours, *theirs)):
             return False
         if not self.shared.isdisjoint(_stems(_HELD_BY_ONE)):
-            return all(each.part == NAME for each in (*ours, *theirs))
+            return all(map(_is_holder, self.sides, self.extras))
+        if is_one_slot and all(map(_is_home, self.sides, self.extras)):
+            return True
         if all(map(_is_picked, self.sides, self.extras)) and len(self.shared) < 4:
             return True
         ways = {_way(side, extra) for side, extra in zip(self.sides, self.extras, strict=True)}
@@ -256,7 +266,8 @@ class _Pair:
             return True
         if ways == {"means", "place"}:
             return all("put" in side.cues for side in self.sides)
-        return all(map(self._is_answer, self.sides, self.extras))
+        is_alike = ours[0].role == theirs[0].role or not self.shared.isdisjoint(_stems(_NAMING))
+        return is_alike and all(map(self._is_answer, self.sides, self.extras))
 
     def _is_answer(self, side: Statement, extras: list[Term]) -> bool:
         roles = {each.role for each in extras}
@@ -302,9 +313,28 @@ def _way(side: Statement, own: list[Term]) -> str:
     if any(each.part == WORD for each in own):
         return ""
     if own[0].role == PLACE:
-        is_means = own[0].after in ("with", "by", "via", "through")
+        is_means = own[0].after in _MEANS
         return "means" if is_means else "place"
     return "use" if own[0].role == OBJECT and "use" in side.cues else ""
+
+
+def _relation(term: Term) -> str:
+    """The same for "in" and "from", and for "with" and "via"."""
+    return "with" if term.after in _MEANS else "in" if term.after in _WHERE else term.after
+
+
+def _is_holder(side: Statement, own: list[Term]) -> bool:
+    """A name, or the words in "owned by X" or "X owns"."""
+    if all(each.part == NAME for each in own) or all(each.after == "by" for each in own):
+        return True
+    opens = list(side.terms[: len(own)]) == own and own[0].role == OBJECT
+    return opens and not _texts(side.terms[len(own) :][:1]).isdisjoint(_stems(_HELD_BY_ONE))
+
+
+def _is_home(side: Statement, own: list[Term]) -> bool:
+    """The place in "flags live in X", which says nothing else of them."""
+    is_bare = all(each.role == SUBJECT for each in side.terms if each not in own)
+    return is_bare and "put" in side.cues and own[0].after in _WHERE
 
 
 def _is_picked(side: Statement, own: list[Term]) -> bool:
@@ -313,7 +343,7 @@ def _is_picked(side: Statement, own: list[Term]) -> bool:
     if len(own) > 1 or not others:
         return False
     if own[0].role == PLACE:
-        is_means = own[0].after in ("with", "by", "via", "through") and "put" in side.cues
+        is_means = own[0].after in _MEANS and "put" in side.cues
         return is_means and all(each.role == SUBJECT for each in others)
     has_purpose = all(each.after in ("for", "as", "to") for each in others)
     return own[0].role == OBJECT and "use" in side.cues and has_purpose

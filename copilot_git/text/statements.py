@@ -27,6 +27,7 @@ SUBJECT, OBJECT, PLACE, PURPOSE, CONDITION = "subject", "object", "place", "purp
 _CONTENT = (WORD, NAME, NUMBER, TOOL, VALUE, SCOPE, LANGUAGE, BOUND)
 _VERBS = ("be", "must", "may", "use", "put", "have", "also", "prefer", "change", "replace")
 _ROLES = {"at": PLACE, "when": PURPOSE, "before": PURPOSE, "after": PURPOSE, "if": CONDITION}
+_OUTRIGHT = ("never", "banned", "forbidden", "prohibited")
 _MOST_CHARACTERS, _MOST_STATEMENTS, _MOST_TOKENS = 4000, 40, 60
 _LONGEST_NOTE = 300
 # With the title that a record puts before its text.
@@ -216,7 +217,7 @@ def _statement(sentence: str, clause: list[Token]) -> Statement:
         elif token.part == "," or (token.part in ("be", "must", "may") and role != CONDITION):
             role, after = OBJECT, ""
     cues = frozenset(each.part for each in clause if each.part not in _CONTENT)
-    cues |= {"never"} & {each.text for each in clause}
+    cues |= {"never" for each in clause if each.text in _OUTRIGHT}
     keys = frozenset(each.text for each in terms if each.part not in (NUMBER, BOUND))
     keys |= {each.family for each in terms if each.family and each.part != BOUND}
     ordered = order and _ordered(terms, *order)

@@ -18,14 +18,15 @@ TOOL, VALUE, SCOPE, LANGUAGE, BOUND = "tool", "value", "scope", "language", "bou
 # The words that give a statement its shape, by their part.
 _SHAPING = {
     "not": f"""{", ".join(NEGATIONS)}, avoid~, no longer, nobody, none, nothing, neither, without,
-        stay|keep away from, steer clear of, refrain from, stop|stopped using, non,
+        stay|keep away from, steer clear of, refrain from, stop|stopped using|writing|adding, non,
         get|got rid of, move|moved|migrated|switched away|off from|, forbid|forbids|forbidden,
         ban|banned, prohibit~, disallow~, discourage~, deprecated, disable~, off, false,
         skip|skips|skipped, exclude~, omit|omits|omitted, dropped, removed, retired, abandoned,
         ditched, optional, unnecessary, reject~, refuse~, deny|denies|denied, blocked, ignore~,
         strip|strips|stripped, remove, hate, dislike, out of scope|bounds, off limits,
         anti pattern, frowned upon, not any longer, prevent|prevents|prevented, bypass~, illegal,
-        scrapped, sunset, phased out, bad idea|practice, obsolete, hidden, hide""",
+        scrapped, sunset, phased out, bad idea|practice, obsolete, hidden, hide, outlawed,
+        gone, stay|stays|kept|left out of""",
     "instead": "instead of, rather than, as opposed to, in place of",
     "successor": "in favor|favour of",
     "change": "switch~, move~, migrate|migrated, upgrade~, downgrade~, changed, bump~, went",
@@ -35,17 +36,18 @@ _SHAPING = {
     "must": "must, should, shall, will, has|have to, need~, require~, mandatory, ought, do, does",
     "may": "can, may, allow~, permit|permits|permitted, ok|okay, fine, acceptable, feel free",
     "use": """use~, go|goes with, adopt~, standardise~, standardize~, stick to|with,
-        rely|relies on, follow~, target~, set|sets, encourage~, recommend~, welcome, enable~,
-        true, turn~, want~""",
+        rely|relies on, reach for, opt|opted for, follow~, target~, set|sets, encourage~,
+        recommend~, welcome, enable~, true, turn~, want~""",
     "put": """store~, keep~, kept, live~, go|goes, belong~, put|puts, host~, located, save|saved,
         based, come|comes, manage~, handle|handled, write|writes|written|writing, built, done,
         run|runs|running, listen~, served, happen~, taken, place|placed, powered, implemented,
-        made, rewrote|rewritten, reside~, sit|sits, loaded, driven, scheduled, defined, applied""",
+        made, rewrote|rewritten, reside~, sit|sits, loaded, driven, scheduled, defined, applied,
+        persist~, print|prints|printed, passed, held, leave, pulled, fetched, sourced""",
     "have": """has, have, get|gets, add~, include~, contain~, make|makes, take|takes, hit|hits,
         touch, appear~, perform~, give|gives, hold|holds, provide~, got, last, occur~, exist~,
         let|lets, carry|carries, create|creates|created, cost|costs""",
     "also": "also, as well, support~, depend|depends on, accept~, either",
-    "all": "always, all, every, everything, everywhere, any, each, anywhere, ever, even",
+    "all": "always, all, every, everything, everywhere, any, anything, each, anywhere, ever, even",
     "only": "only, exclusively, solely",
     "if": "if, unless, except, until, in case, as long as",
     "when": "when, whenever, while, during, for, within, inside, outside, across, between",
@@ -80,6 +82,7 @@ _DENIED = r"un(?!der|i[ft])(\w{2,}(?:ed|able)|safe|wanted|welcome)"
 _OPPOSITES = {
     "insensitive": "sensitive",
     "immutable": "edit",
+    "untouched": "edit",
     "incompatible": "compatible",
     "insecure": "secure",
     "invisible": "visible",
@@ -155,7 +158,7 @@ def stem_of(word: str) -> str:
 
 def _denied(word: str) -> str | None:
     found = word.startswith("un") and re.fullmatch(_DENIED, word)
-    return found[1] if found else _OPPOSITES.get(word)
+    return _OPPOSITES.get(word) or (found[1] if found else None)
 
 
 def _is_name(written: list[str], at: int) -> bool:
@@ -203,7 +206,8 @@ def _known(written: list[str], words: list[str], at: int) -> tuple[Token | None,
 
 
 def _has_versions(found: list[Token], word: str) -> bool:
-    is_product = found and found[-1].part in (TOOL, LANGUAGE, SCOPE) and found[-1].text != "ci"
+    before = found[:-1] if word == "is" else found
+    is_product = before and before[-1].part in (TOOL, LANGUAGE, SCOPE) and before[-1].text != "ci"
     is_named = any(each.text == "version" for each in found[-4:])
     return bool(is_product) or is_named or word in ("node", "ie", "explorer")
 
