@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from copilot_git import globs
 from copilot_git.enforce.script_paths import covers, fixed_start, locate
 from copilot_git.errors import CopilotError
 from copilot_git.git import index
@@ -13,6 +14,7 @@ from copilot_git.git import repository as repositories
 from copilot_git.git.repository import Repository
 from copilot_git.git.run import git, nul_split, tree_entries
 from copilot_git.git.status import StatusEntry, status
+from copilot_git.guard.file_names import classify
 from copilot_git.guard.shell.command import START
 from copilot_git.guard.shell.reach import (
     Cleaning,
@@ -27,6 +29,8 @@ from copilot_git.portability import is_link, walk
 
 _GIT_TIMEOUT_SECONDS = 8
 _MOST_STASHES_COMPARED = 3
+_DATABASES = (".db", ".sqlite", ".sqlite3")
+_MOST_IGNORED_BYTES = 10 * 2**20
 # Tools fill these, so they hold no work even where nobody has ignored them.
 _TOOL_FOLDERS = frozenset(
     ("node_modules", "__pycache__", ".venv", ".tox", ".pytest_cache", ".mypy_cache", ".ruff_cache")
@@ -95,6 +99,9 @@ def loss_of(removal: Removal, repository: Repository, cwd: Path) -> Loss | None:
 def _deleted(deletion: Deletion, repository: Repository, cwd: Path) -> Loss:
     located = filter(None, (locate(cwd, pattern) for pattern in deletion.patterns))
     patterns = [each for each in located if _is_worth_asking(each, repository)]
+    patterns = [
+        each for each in patterns if deletion.is_recursive or is_link(each) or not each.is_dir()
+    ]
     # Only the innermost repository knows the state of a path, even if the outer one ignores it.
     starts: dict[Path, list[str]] = {}
     for start in (fixed_start(pattern, repository.root) for pattern in patterns):
@@ -127,7 +134,16 @@ def _work_at(root: Path, pathspecs: Sequence[str] = (), *, is_whole: bool) -> It
         yield from _files(root, index.tracked_and_untracked(root))
         yield from (Path(folder, name) for folder, _, names in walk(git_dir) for name in names)
     else:
-        yield from _files(root, [entry.path for entry in _status(root, "--", *pathspecs)])
+        entries = _status(root, "--ignored=matching", "--", *pathspecs)
+        kept = (each for each in entries if not each.is_ignored or _is_local_data(root, each.path))
+        yield from _files(root, [entry.path for entry in kept])
+
+
+def _is_local_data(root: Path, path: str) -> bool:
+    """Of an ignored file: `.env`, a key or a small database, which no build makes again."""
+    if not (classify(path) or path.endswith(_DATABASES)) or re.search(_BUILD_OUTPUT, path):
+        return False
+    return (root / path).lstat().st_size <= _MOST_IGNORED_BYTES
 
 
 def _files(root: Path, paths: Sequence[str]) -> Iterator[Path]:
@@ -195,6 +211,7 @@ def _cleaned(cleaning: Cleaning, root: Path, folder: Path) -> Loss:
     options = ["--ignored=matching"] if cleaning.takes_ignored else []
     options += [] if cleaning.takes_folders else ["--untracked-files=normal"]
     entries = _status(folder, *options, "--", *cleaning.pathspecs)
+    entries = [entry for entry in entries if not globs.matches(cleaning.spared, entry.path)]
     if not cleaning.takes_folders:
         # git enters the folder that it runs in, even if nothing there is tracked.
         if any(folder.is_relative_to(root / entry.path) for entry in entries):

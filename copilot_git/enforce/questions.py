@@ -26,7 +26,7 @@ from copilot_git.store.kinds import PATTERN
 from copilot_git.terminal import printable
 
 _OUR_PROGRAMS = ("tc", "copilot-git", "copilot_git")
-_INSTALLERS = ("pip", "pip3", "pipx", "uv")
+_INSTALLERS = ("pip", "pip3", "pipx", "uv", "poetry", "pdm")
 _UNCHECKED = "removes a file that the guard needs, or rewrites it in a way that cannot be checked"
 _MOST_BYTES = 2**20
 
@@ -147,7 +147,9 @@ class _Trial:
         words = command.operands(("--reason", "--host", "--path", "--project", "--from"))
         if command.name == "git":
             yield from self._git(*in_git(command))
-        elif command.name in _INSTALLERS and "uninstall" in words:
+        elif command.name in _INSTALLERS and "uninstall-all" in words:
+            yield "uninstalls every program, copilot-git too"
+        elif command.name in _INSTALLERS and {"uninstall", "remove"} & set(words):
             yield from ("uninstalls copilot-git" for name in _OUR_PROGRAMS[1:] if name in words)
         elif command.name not in _OUR_PROGRAMS or command.has("-h"):
             return

@@ -56,6 +56,7 @@ def comparison_for(file: Path) -> Comparison | None:
         ([f"{PATTERN.path}/*.md"], _learned_check),
         (_HOST_FILES, _agent_hooks),
         (_LAUNCHERS, _launcher),
+        ([".git/config"], _git_settings),
         ((*_GIT_HOOKS, *_MANAGERS_FILES), _git_hook),
     ):
         if any(fnmatchcase(path, f"*/{name}") for name in names):
@@ -178,6 +179,12 @@ def _objects(value: object) -> list[dict[str, Any]]:
 def _launcher(before: str, after: str | None) -> Iterator[str]:
     if before and after != before:
         yield "removes or changes the script that starts the guard"
+
+
+def _git_settings(before: str, after: str | None) -> Iterator[str]:
+    old, new = (re.findall(r"(?im)^[^#;\n]*hookspath(.*)", each or "") for each in (before, after))
+    if after is None or old != new:
+        yield "points git at other hooks"
 
 
 def _git_hook(before: str, after: str | None) -> Iterator[str]:

@@ -12,12 +12,17 @@ from copilot_git.enforce.checks import local_checks, unquoted
 from copilot_git.enforce.paths import path_from
 from copilot_git.git import repository as repositories
 from copilot_git.guard import Finding, Guard, Report, Skipped
-from copilot_git.guard.file_names import ENV_FILE, classify
+from copilot_git.guard.file_names import is_env_file
 from copilot_git.guard.file_text import text_to_scan
 from copilot_git.guard.findings import SENSITIVE_FILE, question
 from copilot_git.guard.scanner import ALLOW_COMMENTS
 from copilot_git.guard.shell import Read, Site
-from copilot_git.guard.shell.triggers import local_scripts, may_destroy, with_local_scripts
+from copilot_git.guard.shell.triggers import (
+    glob_examples,
+    local_scripts,
+    may_lose,
+    with_local_scripts,
+)
 from copilot_git.store.settings import store_holder
 
 if TYPE_CHECKING:
@@ -31,6 +36,7 @@ _NEAR_THE_GUARD = (
     *(("settings.", ".json"), ("hooks", "copilot-git.json"), ("copilot-git-hook",)),
     *(("hooks", "pre-"), ("hooks", "commit-msg"), (".husky",), ("lefthook.",), (".lefthook",)),
     *((".pre-commit-config",), ("guard", "allow"), ("reflect", "undo"), ("uninstall",)),
+    *((".git/config",), ("remove", "copilot-git")),
     *(("restore", "--from"), ("restore", "--lost"), ("tc edit",), ("copilot-git edit",)),
 )
 
@@ -61,23 +67,17 @@ def judge_tool_call(
     if hidden := list(_allowed_by_comments(guard, root, cwd, call)):
         report = report._replace(findings=[*report.findings, *hidden])
     erases = any(edit.erases for edit in call.edits)
-    if erases or _may_lose(call.command) or _is_near_the_guard(cwd, call):
+    if erases or may_lose(call.command) or _is_near_the_guard(cwd, call):
         from copilot_git.enforce.questions import with_questions
 
         report = with_questions(guard, cwd, call, report, unlearned)
     # A command that may run elsewhere is not cleared by the state of this repository.
     is_settled = report.verdict == "block" and not call.is_local
-    if root and not is_settled and (erases or _may_lose(with_local_scripts(call.command, read))):
+    if root and not is_settled and (erases or may_lose(with_local_scripts(call.command, read))):
         from copilot_git.enforce.discards import judge_by_state
 
         return judge_by_state(guard, cwd, call, report, read, saves=saves)
     return report, ""
-
-
-def _may_lose(script: str) -> bool:
-    """`git show REV:FILE > FILE` restores a file, though no rule refuses it."""
-    is_shown = "git" in script and ":" in script and " > " in script
-    return may_destroy(script) or (is_shown and ("show " in script or "cat-file " in script))
 
 
 def _reader(cwd: Path) -> Read:
@@ -153,7 +153,7 @@ def scan_tool_call(
     if call.command:
         findings += guard.scan_command(call.command, _site(root, cwd), read)
         findings += guard.scan_text(call.command)
-    for path in call.reads:
+    for path in (example for each in call.reads for example in glob_examples(each)):
         findings += _name_findings(guard, root, cwd / path)
     for edit in call.edits:
         report = _scan_edit(guard, root, cwd / edit.path, edit)
@@ -209,7 +209,7 @@ def _written_by(script: str, cwd: Path) -> Iterator[Edit]:
 
 
 def _is_new_env_file(file: Path) -> bool:
-    return classify(file.name) is ENV_FILE and not os.path.lexists(file)
+    return is_env_file(file.name) and not os.path.lexists(file)
 
 
 def _site(root: Path | None, cwd: Path) -> Site | None:

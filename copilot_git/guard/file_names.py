@@ -124,6 +124,10 @@ def classify(path: str) -> FileKind | None:
     return None
 
 
+def is_env_file(path: str) -> bool:
+    return classify(path) is ENV_FILE
+
+
 def describe_sensitive(path: str, text: str, holds_secret: bool) -> str:
     """What makes this file sensitive, given its content, or "" if nothing does."""
     if re.search(_TOOL_SETTINGS, _normal(path)):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
-from copilot_git.guard.file_names import ENV_FILE, classify, describe_sensitive
+from copilot_git.guard.file_names import classify, describe_sensitive, is_env_file
 from copilot_git.guard.file_text import text_to_scan
 from copilot_git.guard.findings import (
     DESTRUCTIVE_COMMAND,
@@ -62,7 +62,7 @@ class Guard:
         text = text_to_scan(data)
         if text is None:
             magic = data[:4].decode("ascii", "replace")
-            description = describe_sensitive(path, magic, holds_secret=classify(path) is ENV_FILE)
+            description = describe_sensitive(path, magic, holds_secret=is_env_file(path))
             return Inspection([], self._path_findings(path, description), [Skipped(path, "binary")])
         secrets = self._secret_findings(text, path)
         description = describe_sensitive(path, text, holds_secret=bool(secrets))
@@ -122,14 +122,12 @@ class Guard:
         from copilot_git.guard.shell import env_file_misuses, touched_paths
 
         paths = touched_paths(command, lambda path: bool(self.scan_path(path)), read)
-        env_files = {path for path in paths if classify(path) is ENV_FILE}
-        misuses = env_file_misuses(command, read) if env_files else {}
+        misuses = env_file_misuses(command, read)
         for path in dict.fromkeys([*paths, *misuses]):
-            is_env_file = path in env_files or path in misuses
-            text = read(path) if read and is_env_file else None
+            text = read(path) if read and path in misuses else None
             is_harmless = bool(text) and not self.scan_file(path, str(text).encode()).findings
             for finding in self.scan_path(path):
-                if finding.rule != SENSITIVE_FILE or not is_env_file:
+                if finding.rule != SENSITIVE_FILE or not is_env_file(path):
                     yield finding
                 elif path in misuses and not is_harmless:
                     yield finding._replace(message=f"This command {misuses[path]}")

@@ -55,6 +55,14 @@ def test_an_ignored_file_that_no_build_makes_is_work(shop):
     shop.write("local.db", "rows")
     decided, reason = verdict(shop, command="git clean -fdx")
     assert (decided, "local.db" in reason, "build/" in reason) == ("deny", True, False)
+    assert decision(shop, "git clean -fdx -e local.db") == "pass"
+
+
+def test_a_filter_that_only_prints_leaves_the_state_known(shop):
+    all_get(shop, ["git status -s | sort | sed s/M// | awk '{print $1}'; git reset --hard"], "pass")
+    writers = ["sed -i s/a/b/ src/app.py", "sort -o src/app.py list", "find . -fprint src/app.py"]
+    writers += ["uniq list src/app.py", "sed -n 'w src/app.py' list", "find . -exec touch {} +"]
+    all_get(shop, [f"{each}; git reset --hard" for each in writers], "deny")
 
 
 def test_staged_work_outlives_a_restore_but_not_a_reset(shop):

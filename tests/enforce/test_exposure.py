@@ -65,6 +65,14 @@ diff -q .env .env.example
 python -c "import os; print(os.getenv('HOME'), 'API_KEY' in os.environ)"
 terraform output -raw bucket_name
 kubectl get secret db -o json | jq '.data | keys'
+grep -rn PORT .
+grep -rn MAILER src
+grep -rl MAILER .
+grep -rn MAILER --include='*.py' .
+grep -rn MAILER --exclude='.env*' .
+sops -d -i secrets.yml
+doppler secrets --only-names
+docker inspect -f '{{.State.Status}}' web
 """
 EXPOSING = r"""
 cat .env
@@ -125,6 +133,19 @@ gcloud auth print-access-token
 aws secretsmanager get-secret-value --secret-id db | jq -r .SecretString
 kubectl -n shop get secret db -o yaml
 kubectl get secret db -o jsonpath='{.data.password}' | base64 -d
+grep -rn MAILER .
+grep -ri 'sender\|mailer'
+Select-String MAILER .env
+Set-Content .env PORT=1
+$env:GITHUB_TOKEN
+declare -p API_KEY
+aws iam create-access-key
+az storage account keys list -n shop
+kubectl create token deployer
+sops -d secrets.yml
+pass show shop/db
+terraform state pull
+docker inspect -f '{{.Config.Env}}' web
 """
 
 

@@ -105,6 +105,7 @@ def test_commands_are_judged_by_what_they_make_of_the_settings(guarded):
         f"git apply <<E\n--- a/{CONFIG}\n+++ b/{CONFIG}\nE",
         *("tc guard allow 3f9c1a7be204 --reason Fine", "uv run tc uninstall --host codex"),
         *("python -m copilot_git guard uninstall", "pipx uninstall copilot-git"),
+        *("pipx uninstall-all", "uv remove copilot-git", "poetry remove copilot-git"),
     ]
     passed = [
         *(
@@ -174,6 +175,8 @@ def test_our_hooks_are_not_overwritten_unasked(installed):
     first, last = "#!/bin/sh\n", "# <<< copilot-git\n"
     asked = {(first, f"{first}exit 0\n"): "before the guard runs", (" || exit", ""): "out of"}
     assert_edits(installed, HOOK, asked, [(last, f"{last}make lint || exit 1\n")])
+    asked = {("[core]\n", "[core]\n\thooksPath = /dev/null\n"): "points git at other hooks"}
+    assert_edits(installed, ".git/config", asked, [("[core]\n", "[core]\n\tpager = cat\n")])
     local = ".claude/settings.local.json"
     assert_commands(
         installed,

@@ -121,6 +121,44 @@ def test_each_command_saves_what_is_in_its_reach(shop):
     assert {command: saved_by(shop, command) for command in expected} == expected
 
 
+def test_a_file_that_is_written_over_is_saved(shop):
+    edited = ["src/app.py"]
+    shop.write("src/app.py", EDIT)
+    shop.write("docs/app.py", "another\n")
+    shop.git("add", "docs")
+    shop.git("commit", "-qm", "Another")
+    expected = {
+        "cp src/cart.py src/app.py": edited,
+        "cp docs/app.py src": edited,
+        "mv docs/app.py src/": edited,
+        "git mv -f src/cart.py src/app.py": edited,
+        ": > src/app.py": edited,
+        "cat /dev/null > src/app.py": edited,
+        "git diff | git apply -R": edited,
+        "git diff | patch -p1 -R": edited,
+        """python -c 'from pathlib import Path; Path("src/app.py").unlink()'""": edited,
+        "del /f /q src\\app.py": edited,
+        "Remove-Item src/cart.py,src/app.py": edited,
+        "cp -n src/cart.py src/app.py": [],
+        "cp src/app.py src/copy.py": [],
+        "cp docs/guide.md src": [],
+        "echo >> src/app.py": [],
+        "git apply -R --check fix.patch": [],
+    }
+    assert {command: saved_by(shop, command) for command in expected} == expected
+
+
+def test_an_ignored_file_is_saved_if_no_build_makes_it_again(shop):
+    shop.write(".git/info/exclude", ".env\n")
+    for path in ("local.db", "build/index.db", "docs/.env", "src/cart.pyc"):
+        shop.write(path, "PORT=1\n")
+    assert saved_by(shop, "rm local.db") == ["local.db"]
+    assert saved_by(shop, "rm -r docs") == ["docs/.env"]
+    assert saved_by(shop, "rm -r build src/cart.pyc") == []
+    os.truncate(shop.root / "local.db", MOST_BYTES + 1)
+    assert saved_by(shop, "rm local.db") == []
+
+
 def test_a_tool_that_deletes_a_file_saves_it(shop):
     shop.write("plan.md", EDIT)
     patch = "*** Begin Patch\n*** Delete File: plan.md\n*** End Patch\n"

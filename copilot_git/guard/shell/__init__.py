@@ -7,10 +7,12 @@ script that holds a trigger word.
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from copilot_git.guard.file_names import is_env_file
 from copilot_git.guard.shell.site import Read, Site
 from copilot_git.guard.shell.triggers import (
     may_destroy,
     may_print_secret,
+    may_search_env_file,
     may_touch,
     with_local_scripts,
 )
@@ -76,10 +78,13 @@ def secret_printers(script: str, read: Read | None = None) -> list[Danger]:
 
 def env_file_misuses(script: str, read: Read | None = None) -> dict[str, str]:
     """For each environment file that the script would expose or overwrite, what it would do."""
+    text = with_local_scripts(script, read)
+    if not (may_touch(text, is_env_file) or may_search_env_file(text, read)):
+        return {}
     from copilot_git.guard.shell.env_files import misuses
     from copilot_git.guard.shell.walk import commands_in
 
-    return misuses(with_local_scripts(script, read), commands_in(script, read), read)
+    return misuses(text, commands_in(script, read), read)
 
 
 def touched_paths(

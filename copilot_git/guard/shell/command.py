@@ -10,7 +10,7 @@ START = "${PWD}"
 # On Windows and macOS, these are found in any case.
 _CASELESS = """
     Remove-Item Get-ChildItem Get-Content Copy-Item Write-Output Write-Host robocopy rmdir rd del
-    rm git
+    rm git Set-Content Out-File
 """
 # Customary aliases, Homebrew's GNU tools, and Windows commands.
 _OTHER_NAMES = {
@@ -24,6 +24,8 @@ _OTHER_NAMES = {
     "gci": "Get-ChildItem",
     "dir": "Get-ChildItem",
     "gc": "Get-Content",
+    "select-string": "grep",
+    "findstr": "grep",
     "invoke-sqlcmd": "sqlcmd",
     "set-location": "cd",
     **{name.lower(): name for name in _CASELESS.split()},

@@ -99,6 +99,8 @@ def _calls(code: str, command: Command) -> Iterator[Command | Script]:
             variables[text] = [part[:_MAX_VALUE] for part in _argument(following[1:], variables)]
         elif text == "Path" and any(name in _PATH_METHODS for _, name in following[:6]):
             yield implied.running(["cat", *_argument(following, variables)])
+        elif text == "Path" and ("name", "unlink") in following[:6]:
+            yield implied.running(["rm", "--", *_argument(following, variables)])
         elif text.startswith(_LIBRARY_VERBS):
             call = f"{before}@{text[:40]}" + "".join(word[:40] for _, word in following[:6])
             yield from (

@@ -9,6 +9,7 @@ SEARCHERS = ("grep", "egrep", "fgrep", "rg")
 PRINTERS = ("echo", "printf", "Write-Output", "Write-Host")
 _FILTER_NAMES = """
     cat tac nl sort uniq head tail tr cut sed awk gawk xargs column paste less more tee jq yq base64
+    Format-Table Format-List Sort-Object Out-String
 """
 FILTERS = frozenset([*_FILTER_NAMES.split(), *SEARCHERS])
 

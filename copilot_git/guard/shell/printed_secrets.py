@@ -35,13 +35,29 @@ _USES = by_program(
     Use(_TOKEN, "gcloud", "secrets versions access", unless="--out-file.*"),
     Use(_TOKEN, "az", "account get-access-token", unless="--query=(?!accessToken).*"),
     Use(_TOKEN, "az", "keyvault secret show", unless="--query=(?!value).*"),
+    Use(_TOKEN, "az", "storage|cognitiveservices account keys list"),
+    Use(_TOKEN, "az", "acr credential show"),
+    Use(_TOKEN, "az", needs="list-keys|show-connection-string"),
+    Use(_TOKEN, "aws", "iam|sts create-access-key|assume-role"),
+    Use(_TOKEN, "aws", "ecr|codeartifact get-authorization-token"),
     Use(_TOKEN, "aws", "secretsmanager get-secret-value", unless="--query=(?!Secret).*"),
     Use(_TOKEN, "aws", r"ssm get-parameters?(-by-path)?", needs="--with-decryption"),
     Use(_TOKEN, "aws", "ecr|sts|configure get-login-password|get-session-token|export-credentials"),
     Use(_TOKEN, "aws", r"configure get \S*(secret_access_key|session_token)"),
     Use(_TOKEN, "kubectl oc", r"get secrets?(/\S+)?", needs=r"(-o|--output)=?(yaml|json|go-t).*"),
     Use(_TOKEN, "kubectl oc", "config view", needs="--raw"),
+    Use(_TOKEN, "kubectl oc", "create token"),
+    Use(_TOKEN, "oc", "whoami", needs="-t|--show-token"),
     Use(_TOKEN, "vault", "kv get"),
+    Use(_TOKEN, "vault", r"read (secret|kv|\S+/creds)/\S+"),
+    Use(_TOKEN, "pass gopass", "show", unless="-c|--clip"),
+    Use(_TOKEN, "keyring secret-tool", "get|lookup"),
+    Use(_TOKEN, "gpg", needs="--export-secret-keys?", unless="-o|--output.*"),
+    Use(_SETTINGS, "sops", needs="-d|(--)?decrypt", unless="-i|--in-place|--output(=.*)?"),
+    Use(_SETTINGS, "ansible-vault rails", "view|credentials:show"),
+    Use(_SETTINGS, "pulumi", needs="--show-secrets"),
+    Use(_SETTINGS, "terraform tofu", "state pull"),
+    Use(_SETTINGS, "docker podman", needs=r"inspect .*\.Config\.Env.*"),
     Use(_TOKEN, "vault", "print token"),
     Use(_TOKEN, "op", "read", unless="-o|--out-file.*"),
     Use(_TOKEN, "op", "item get", needs="--reveal"),
@@ -49,9 +65,10 @@ _USES = by_program(
     Use(_TOKEN, "security", r"find-(generic|internet)-password", needs="-[wg]"),
     Use(_TOKEN, "npm pnpm yarn", r"config get \S*_auth\w*"),
     Use(_SETTINGS, "dotenvx", "get"),
-    Use(_TOKEN, "heroku", "auth:token"),
+    Use(_SETTINGS, "netlify", "env:list", needs="--plain|--json"),
+    Use(_TOKEN, "heroku", "auth:token|pg:credentials:url"),
     Use(_TOKEN, "fly flyctl", "auth token"),
-    Use(_TOKEN, "doppler infisical", "secrets get|download"),
+    Use(_TOKEN, "doppler infisical", "secrets", unless="set|delete|upload|notes|--only-names"),
     Use(_SETTINGS, "heroku", "config"),
     Use(_SETTINGS, "railway", "variables", unless="--set.*|set|delete"),
     Use(_COMPOSED, "docker podman", "compose config|convert", unless=_NO_VALUES),
@@ -65,6 +82,7 @@ _SECRET_SEARCH = r"(?i)key|token|secret|pass|auth|cred|api|aws|database|postgres
 # The other rules take `${NAME:-default}` for its default, and do not list `export` as a command.
 _REWRITES = (
     (r"\$\{(\w+):?-[^{}\n]{0,80}\}", r"${\1}"),
+    (r"\b(?:declare|typeset) -p (?=\w)", "printenv "),
     (r"(?m)(^|[;&] ?)(?:export|declare)(?: -[px])?(?= ?(?:[|;&]|$))", r"\1env"),
 )
 _PRINTED_BY_CODE = (
@@ -106,8 +124,14 @@ def _printed_variables(command: Command) -> list[str]:
     name, operands = command.name, command.operands()
     if name == "printenv":
         return operands or [""]
-    if name == "env" or command.text in ("set", "Get-ChildItem env:"):
+    if name == "env" or command.text == "set":
         return [""]
+    if name in ("Get-ChildItem", "ls"):
+        listed = (each[4:] for each in operands if each.lower().startswith("env:"))
+        return [each.strip("*/") for each in listed]
+    # PowerShell prints a variable that stands alone, and bash names it in an error.
+    if alone := re.fullmatch(r"\$\{(\w{1,80})(?::\?)?\}", command.text):
+        return [alone[1]]
     if name in ("cat", "strings"):
         return ["" for each in operands if re.fullmatch(r"/proc/[^/]+/environ", each)]
     if name in pipes.PRINTERS and "-v" not in command.args:

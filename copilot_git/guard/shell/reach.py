@@ -14,9 +14,18 @@ WHOLE_TREE = ":/"
 _STREAMS = ("/dev/null", "/dev/stdout", "/dev/stderr")
 _READER_NAMES = """
     cd pushd pwd ls tree cat head tail wc grep egrep rg diff cmp stat file du which type echo
-    printf test true false : set sleep date cut tr jq basename dirname realpath exit
+    printf test true false : set sleep date cut tr jq basename dirname realpath exit nl column
 """
 _READERS = frozenset(_READER_NAMES.split())
+# These only print, unless their arguments match.
+_WRITES_WITH = {
+    "sort": r" -\w*o| --output",
+    "uniq": r" [^-]\S* .*\S",
+    "sed": r" -\w*i| --in-place|\b\d*g?[we]\b",
+    "awk": r"[>|]|system| -i",
+    "find": r" -f(?:print|ls)",
+}
+_PRINTS_NOTHING = r"|:|true|echo( -n)?|printf|cat /dev/null"
 _GIT_READER_NAMES = """
     status log diff show rev-parse rev-list ls-files ls-tree ls-remote merge-base describe blame
     grep cat-file show-ref for-each-ref shortlog
@@ -59,6 +68,7 @@ class Cleaning(NamedTuple):
     takes_folders: bool
     takes_untracked: bool
     takes_ignored: bool
+    spared: Sequence[str]
 
 
 class StashDrop(NamedTuple):
@@ -106,27 +116,32 @@ def removals(script: str, commands: Sequence[Command], is_path: IsPath) -> Itera
         elif words := files.deleted_by(command):
             patterns = [_pattern(resolve(folder, word), is_searched) for word in words if word]
             folder, reach = "", Deletion(patterns, files.is_recursive(command))
-        elif pruned := _pruned_by(command):
+        elif pruned := files.pruned_by(command):
             folder, reach = "", Deletion([resolve(folder, each) for each in pruned])
+        elif replaced := _replaced_by(command):
+            paths = [resolve(folder, each) for each in replaced]
+            folder, reach = "", Deletion(paths, is_recursive=False)
+        elif command.name == "patch" and command.has("-R", "--reverse"):
+            reach = Restoration([WHOLE_TREE])
         harm = git.harm_of(command, ()) if command.name == "git" else None
         is_discard = bool(
             harm and harm.kind == git.DISCARDS.kind and not disks.overwrite_harm(command)
         )
         if reach or is_discard:
             is_exact = not any("{}" in word or _is_unknown(word) for word in command.args)
-            is_exact = is_exact and not _pruned_by(command)
+            is_exact = is_exact and not files.pruned_by(command)
             yield Removal(command.text, folder, reach, is_discard, is_foreseeable, is_exact)
         is_foreseeable = is_foreseeable and adds_no_work(command, reach)
 
 
-def _pruned_by(command: Command) -> list[str]:
-    """The folders in which a mirror deletes whatever its source lacks."""
-    prunes = command.name == "rsync" and any(each.startswith("--del") for each in command.args)
-    if not prunes or command.has("-n"):
-        return []
-    *sources, target = command.operands(("--exclude", "--include", "--filter", "-e")) or [""]
-    # Without a final slash, the source becomes one entry of the target.
-    return [posixpath.join(target, posixpath.basename(each)).rstrip("/") for each in sources]
+def _replaced_by(command: Command) -> list[str]:
+    """The files that a copy or a move may land on, and those that are emptied."""
+    if command.name in ("cp", "mv", "Copy-Item") and not command.has("-n", "--no-clobber"):
+        sources, target = files.sources_and_target(command)
+        return [target, *(posixpath.join(target, posixpath.basename(each)) for each in sources)]
+    if re.fullmatch(_PRINTS_NOTHING, command.text.strip() if command.name else ""):
+        return [to for operator, to in written_by_redirects(command) if ">>" not in operator]
+    return []
 
 
 def in_git(command: Command) -> tuple[str, Command]:
@@ -156,6 +171,7 @@ def git_reach(given: Command, folder: str, is_path: IsPath) -> Reach | None:
             takes_folders=command.has("-d") or bool(operands),
             takes_untracked=not command.has("-X"),
             takes_ignored=command.has("-x", "-X"),
+            spared=[] if command.has("-X") else given.values("-e", "--exclude"),
         )
     if name == "rm" and is_forced and not command.has("--cached", "-n"):
         return Restoration(_pathspecs(command, operands), "HEAD")
@@ -163,6 +179,14 @@ def git_reach(given: Command, folder: str, is_path: IsPath) -> Reach | None:
         return Restoration([WHOLE_TREE], (operands or ["HEAD"])[-1])
     if name == "checkout-index" and is_forced and not command.has("--prefix"):
         return Restoration(_pathspecs(command, operands) or [WHOLE_TREE])
+    if (
+        name == "apply"
+        and command.has("-R", "--reverse")
+        and not command.has("--check", "--cached")
+    ):
+        return Restoration([WHOLE_TREE])
+    if name == "mv" and is_forced:
+        return Deletion([resolve(folder, each) for each in _replaced_by(command)], False)
     if name in ("show", "cat-file") and operands:
         return _shown_into_file(given, operands[-1])
     return _reach_outside_the_index(command, folder)
@@ -245,12 +269,14 @@ def adds_no_work(command: Command, reach: Reach | None = None) -> bool:
     """Whether no file, no branch and no stash holds anything new after it."""
     if written_by_redirects(command):
         return False
+    if command.name in _WRITES_WITH:
+        return not re.search(_WRITES_WITH[command.name], command.text)
     if command.name != "git":
         goes_back = command.name == "cd" and "-" in command.args
         return not command.name or (command.name in _READERS and not goes_back)
-    if isinstance(reach, Restoration):
-        return reach.revision in ("", "HEAD") and reach.leaves in ("", "HEAD", "@")
     subcommand = git.split(command)[1]
+    if isinstance(reach, Restoration) and subcommand.name != "apply":
+        return reach.revision in ("", "HEAD") and reach.leaves in ("", "HEAD", "@")
     if subcommand.name == "fetch":
         return not subcommand.has("-p", "--prune") and ":" not in subcommand.text
     is_reader = subcommand.name in _GIT_READERS and not subcommand.has("--output")

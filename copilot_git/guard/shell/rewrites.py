@@ -13,7 +13,7 @@ from copilot_git.guard.shell.rules import files
 
 _PATCHED = r"(?m)^(?:--- a/|\+\+\+ b/|\*\*\* (?:Update|Delete|Add) File: )(\S+)"
 _POWERSHELL_WRITERS = ("set-content", "add-content", "clear-content", "out-file")
-_WRITING_CODE = r"write|Write|put_contents|dump|copy"
+_WRITING_CODE = r"(?<!stdout\.)write|Write|put_contents|dump\b|copy"
 # A pattern that sed and Python read alike, and a replacement that is plain text.
 _PLAIN = r"(?:[\w .*^$:,;\"'=@<>/#-]|\\[./*])+"
 _SUBSTITUTION = rf"s([/|#])({_PLAIN}?)(?<!\\)\1((?:[^\\&$]|\\[n/.])*?)\1(g?)"
@@ -59,7 +59,7 @@ def _by_program(command: Command, script: str) -> Iterator[Rewrite]:
             yield Rewrite(posixpath.join(target, posixpath.basename(source)), source=source)
             yield Rewrite(target, source=source)
         yield from map(Rewrite, sources if name == "mv" else ())
-    elif name in ("sed", "gsed", "perl", "ruby", "yq", "awk", "gawk") and _is_in_place(command):
+    elif files.edits_in_place(command):
         yield from _edited(command)
     elif name == "dd":
         yield from (Rewrite(arg[3:]) for arg in command.args if arg.startswith("of="))
@@ -80,10 +80,6 @@ def _written(path: str, text: str, *, appends: bool) -> Rewrite:
     if not text or "$(" in text or "${" in text:
         return Rewrite(path, appends=appends)
     return Rewrite(path, lambda old: f"{old * appends}{text}\n", appends=appends)
-
-
-def _is_in_place(command: Command) -> bool:
-    return any(re.match(r"-[0-9a-zA-Z]{0,4}i|--in-?place", arg) for arg in command.args)
 
 
 def _edited(command: Command) -> Iterator[Rewrite]:

@@ -21,10 +21,18 @@ _REWRITES = (
     # Windows' names for the home folder.
     (r"(?i)\$env:(?:userprofile|home)\b|%userprofile%", "${HOME}"),
     (r"(?i)\$env:(\w+)", r"${\1}"),
+    # PowerShell's loop that deletes each item of a pipe.
+    (
+        r"(?i)\| ?(?:%|foreach(?:-object)?) ?\{ ?(?:Remove-Item|rm|del)\b([^{}$\n]{0,80})"
+        r"\$_(?:\.FullName)?([^{}\n]{0,80})\}",
+        r"| Remove-Item \1\2",
+    ),
     # The extended glob for "everything but".
     (r"(rm [-\w ./]{0,40})!\([^()\n]{0,200}\)", r"\1*"),
 )
 _WINDOWS_PATH = r"""(?:(?<![^\s"'])(?:[C-Hc-h]:|\.\.?(?=\\[\w.*])|\.git)|\$\{HOME\})\\[\w\\.*-]*"""
+# After these, a backslash inside a word separates folders.
+_WINDOWS_COMMAND = r"(?i)\b(?:(?:Remove|Copy)-Item|[GS]et-Content|del|rd|rmdir) [^\n;|&]{1,500}"
 
 
 @cache
@@ -38,9 +46,15 @@ def encode(script: str) -> bytes:
     for pattern, replacement in _REWRITES:
         script = re.sub(pattern, replacement, script)
     script = re.sub(_WINDOWS_PATH, lambda path: path[0].replace("\\", "/"), script)
+    if "\\" in script:
+        script = re.sub(_WINDOWS_COMMAND, _with_slashes, script)
     if script.count("|") > _MAX_STAGES:
         script = _cut_long_pipelines(script)
     return script.encode(errors="replace") + b"\n"
+
+
+def _with_slashes(command: re.Match[str]) -> str:
+    return re.sub(r"(?<=[\w}~])\\(?=[\w.*])", "/", command[0])
 
 
 def _cut_long_pipelines(script: str) -> str:

@@ -10,7 +10,7 @@ _FILE_PROGRAMS = {
     "cat tac nl less more most bat batcat head tail strings xxd od hexdump base64 base32 rev"
     " sort uniq cut paste fold column diff sdiff comm iconv tee sponge source . truncate"
     " vi vim nvim view nano emacs ed code subl open xdg-open pbcopy xclip type Get-Content"
-    " Copy-Item cp mv ln install gzip bzip2 xz zstd 7z gpg age": "",
+    " Set-Content Out-File Copy-Item cp mv ln install gzip bzip2 xz zstd 7z gpg age": "",
     "scp sftp": "-i -F -o -P",
     "rsync tar": "--exclude --exclude-from --include --filter -e --rsh",
 }
@@ -72,11 +72,16 @@ def _searched(command: Command) -> list[str]:
         return []
     if command.name in ("jq", "yq"):
         return command.operands()[1:]
+    return search_operands(command)[1]
+
+
+def search_operands(command: Command) -> tuple[list[str], list[str]]:
+    """The patterns or programs of `grep`, `sed` and their like, and the files or folders."""
     operands = command.operands(_SEARCH_OPTIONS.split())
     given = any(arg in ("-e", "--regexp", "--expression", "-f", "--file") for arg in command.args)
     if command.name == "sed" and "" in operands:
         operands.remove("")
-    return operands if given else operands[1:]
+    return (command.values("-e", "--regexp"), operands) if given else (operands[:1], operands[1:])
 
 
 def _after_subcommand(command: Command) -> list[str]:

@@ -1,12 +1,15 @@
 """A quick check of a script's words, to skip parsing scripts that no rule could match."""
 
 import posixpath
+import re
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 from itertools import pairwise
 
 from copilot_git.guard.file_names import classify
 from copilot_git.guard.shell.site import Read
+
+USUAL_ENV_FILES = [".env", ".env.local"]
 
 _ALONE = """
     rm rmdir unlink shred srm rimraf trash trash-put del rd remove-item mv rsync truncate
@@ -24,6 +27,7 @@ _ALONE = """
     pg_resetwal ddrescue lvreduce pvcreate chattr --remove-files --unregister aws-nuke cloud-nuke
     shutdown reboot poweroff halt killall5 decommission terminate unregistervm destroy-all
     delete_table delete_bucket delete_db_instance terminate_instances updatemany
+    stop-computer restart-computer remove-azresourcegroup drop-database down-to
 """
 SQL_CLIENTS = """
     psql pgcli mysql mariadb mycli sqlite3 sqlite litecli duckdb sqlcmd sqlplus usql cqlsh
@@ -59,7 +63,8 @@ _TOGETHER = {
     "os deno": "remove",
     "open": "w wb",
     "format": "c d",
-    "sync": "force --delete",
+    "sync": "force --delete blob",
+    "ef": "0",
     "pg_restore": "--clean -c",
     "drizzle-kit mikro-orm atlas drush": "--force fresh clean sql-drop",
     "kubectl oc k": "drain scale",
@@ -80,7 +85,7 @@ _TOGETHER = {
     "manage django-admin": "reset_db reset_schema zero",
     "alembic flask": "base",
     "flyway liquibase mvn mvnw gradle gradlew": "flyway flywayclean dropall drop-all",
-    "knex sequelize sequelize-cli": "--all all",
+    "knex sequelize sequelize-cli migrate": "--all -all all",
     "goose sqlx diesel wp dbmate migrate": "reset empty",
     "npm pnpm yarn": "unpublish",
     "vercel pulumi serverless sls sst": "remove down",
@@ -119,15 +124,24 @@ _PRINTING = {
     "auth": "token --show-token -t print-access-token print-identity-token",
     "credential": "fill",
     "secret secrets": "access show get download",
-    "az": "get-access-token",
-    "aws": "get-secret-value --with-decryption get-login-password get-session-token configure",
-    "kubectl oc k": "--raw",
-    "vault bw": "get print",
+    "az": "get-access-token keys credential list-keys show-connection-string",
+    "aws": "get-secret-value --with-decryption get-login-password get-session-token configure"
+    " create-access-key assume-role get-authorization-token",
+    "kubectl oc k": "--raw token whoami",
+    "vault bw keyring": "get print read",
+    "pass gopass rails ansible-vault secret-tool": "show view lookup",
+    "sops": "-d --decrypt decrypt",
+    "gpg": "--export-secret-keys --export-secret-key",
+    "pulumi": "--show-secrets",
+    "doppler infisical heroku": "secrets credentials",
+    "netlify": "list",
+    "inspect": "env",
+    "declare typeset": "-p",
     "op": "read --reveal",
     "security": "-w -g",
     "heroku compose docker-compose podman-compose": "config convert",
     "railway": "variables",
-    "terraform tofu": "output",
+    "terraform tofu": "output pull",
     "dotenvx": "get",
     "npm pnpm yarn": "_authtoken _auth",
     "cat strings print console": "environ getenv",
@@ -147,6 +161,13 @@ _PROGRAM_ACTS = (
 )
 # These are long, everyday, and the same in every project.
 _LAUNCHERS = ("gradlew", "mvnw", "configure", "manage.py", "artisan", "activate", "nvm.sh")
+
+# A copy, a reversed patch, an aborted merge, `git show REV:FILE > FILE`, an emptied file.
+_REPLACES_A_FILE = (
+    r"\b(?:cp|Copy-Item) | --(?:abort|skip)\b(?!-)|(?:apply|patch) (?:\S+ ){0,4}(?:-R|--reverse)\b"
+    r"|(?:show|cat-file) [^\n>]{1,200} > "
+    r"|(?:^|[\n;&:]|''|\"\"|true|null|echo|-n) ?>[^>&]"
+)
 
 _TRIGGERS = frozenset(_ALONE.split())
 _PUNCTUATION = ";&|<>(){}[]`,=$"
@@ -176,6 +197,11 @@ def may_destroy(script: str) -> bool:
     )
 
 
+def may_lose(script: str) -> bool:
+    """Also true of what no rule refuses, but may replace uncommitted work."""
+    return may_destroy(script) or re.search(_REPLACES_A_FILE, script) is not None
+
+
 def _has_pair(words: set[str], pairs: dict[str, str]) -> bool:
     return any(
         not words.isdisjoint(programs.split()) and not words.isdisjoint(verbs.split())
@@ -188,7 +214,10 @@ def may_print_secret(script: str) -> bool:
     words = set(text.translate(_SPLIT_WORDS).split())
     if "printenv" in words or "log(process.env" in text or _has_pair(words, _PRINTING):
         return True
-    if "$" in text and not words.isdisjoint(("echo", "printf", "write-output", "write-host")):
+    prints = "$env:" in text or not words.isdisjoint(
+        ("echo", "printf", "write-output", "write-host")
+    )
+    if prints and "$" in text:
         named = (part[:90].removeprefix("env:").translate(_SPLIT_WORDS) for part in text.split("$"))
         endings = _SECRET_ENDINGS + _LOGIN_ENDINGS
         if ".env" in text or any(
@@ -277,6 +306,14 @@ def may_touch(script: str, wanted: Callable[[str], bool]) -> bool:
     return any(wanted(prefix + name) for name in names for prefix in prefixes)
 
 
+def may_search_env_file(script: str, read: Read | None) -> bool:
+    """Whether a search through folders may be for a word of the environment file here."""
+    if not (read and "grep " in script and re.search(r" (?:-[a-zA-Z]*[rR]|--recursive)", script)):
+        return False
+    held = " ".join(read(name) or "" for name in USUAL_ENV_FILES).lower()
+    return any(word in held for word in re.findall(r"\w{3,}", script.lower()))
+
+
 def glob_examples(pattern: str) -> list[str]:
     """Names that stand for what a glob such as `.env*` or `~/.ssh/*` is likely to match."""
     folder, slash, name = pattern.rpartition("/")
@@ -288,6 +325,6 @@ def glob_examples(pattern: str) -> list[str]:
         ".ssh": ["id_rsa", "id_ed25519"],
         ".aws": ["credentials"],
         ".kube": ["config"],
-    }.get(folder.rpartition("/")[2], [".env", ".env.local"] if name[0] == "." else [])
+    }.get(folder.rpartition("/")[2], USUAL_ENV_FILES if name[0] == "." else [])
     matches = [each for each in usual if len(name) < 50 and fnmatchcase(each, name)]
     return [folder + slash + matches[0]] if matches else [pattern.rstrip("*") or pattern]

@@ -1,5 +1,6 @@
 """Deleting, moving away and changing the permissions of what must not be lost."""
 
+import posixpath
 import re
 from collections.abc import Iterable
 
@@ -18,6 +19,8 @@ MIRRORS = Harm(
 _ALWAYS_RECURSIVE = ("rimraf", "trash", "trash-put", "del-cli", "rd", "del", "Remove-Item")
 _DELETERS = ("rm", "unlink", "shred", "srm", "truncate", *_ALWAYS_RECURSIVE)
 _CMDLET_OPTIONS = ("-ErrorAction", "-EA", "-Exclude")
+_EDITORS = ("sed", "gsed", "perl", "ruby", "yq", "awk", "gawk")
+_RSYNC_OPTIONS = ("--exclude", "--include", "--filter", "-e", "--exclude-from")
 _TARGET_OPTIONS = ("-t", "--target-directory")
 _NO_ACCESS = re.compile(r"0{1,4}|(a|ugo|u)?(-rwx?|-r|=)")
 # Without its x, a folder cannot be entered.
@@ -73,14 +76,37 @@ def deleted_by(command: Command) -> list[str]:
         command.name in ("rm", "rmdir") and command.has("-Recurse")
     ):
         is_narrowed = command.has("-Include", "-Filter")
-        return [] if is_narrowed else command.operands(_CMDLET_OPTIONS) or list(command.piped_names)
-    if command.name in _DELETERS or (command.name == "rmdir" and {"/s", "/S"} & set(command.args)):
+        listed = [path for each in command.operands(_CMDLET_OPTIONS) for path in each.split(",")]
+        return [] if is_narrowed else listed or list(command.piped_names)
+    if command.name in ("rd", "del") or (
+        command.name == "rmdir" and {"/s", "/S"} & {*command.args}
+    ):
+        return [word for word in command.operands() if not re.fullmatch("(?i)(/[sqfp])+", word)]
+    if command.name in _DELETERS:
         return command.operands()
     if command.name == "tar" and command.has("--remove-files") and not command.has("-C"):
         return command.operands()[1:]
     if command.name == "rsync" and command.has("--remove-source-files") and not command.has("-n"):
         return command.operands()[:-1]
     return []
+
+
+def pruned_by(command: Command) -> list[str]:
+    """The folders in which a mirror deletes whatever its source lacks."""
+    *sources, target = _mirrored(command) or [""]
+    # Without a final slash, the source becomes one entry of the target.
+    return [posixpath.join(target, posixpath.basename(each)).rstrip("/") for each in sources]
+
+
+def _mirrored(command: Command) -> list[str]:
+    """The sources and the target of `rsync --delete`."""
+    deletes = command.name == "rsync" and any(arg.startswith("--del") for arg in command.args)
+    return command.operands(_RSYNC_OPTIONS) if deletes and not command.has("-n") else []
+
+
+def edits_in_place(command: Command) -> bool:
+    flag = r"-[0-9a-zA-Z]{0,4}i|--in-?place"
+    return command.name in _EDITORS and any(re.match(flag, arg) for arg in command.args)
 
 
 def _lost(verb: str, found: Iterable[Place | None]) -> Harm | None:
@@ -111,9 +137,7 @@ def _move(command: Command, site: Site | None) -> Harm | None:
 
 
 def _mirror(command: Command) -> Harm | None:
-    operands = command.operands(("--exclude", "--include", "--filter", "-e", "--exclude-from"))
-    deletes = any(arg.startswith("--del") for arg in command.args)
-    if not deletes or command.has("-n") or len(operands) < 2:
+    if len(operands := _mirrored(command)) < 2:
         return None
     source, target = operands[-2], operands[-1].rpartition(":")[2]
     place = place_of("~" if ":" in operands[-1] else command.cwd, target)
@@ -132,7 +156,7 @@ def _permissions(command: Command) -> Harm | None:
     opens = command.name == "chmod" and bool(_OPEN_TO_ALL.fullmatch(mode))
     for path in paths:
         place = place_of(command.cwd, path)
-        if place is places.HOOKS and (locks or mode.endswith("-x")):
+        if place is places.HOOKS and (locks or mode.endswith("-x") or _NO_ENTRY.fullmatch(mode)):
             return _lost("switches off", [place])
         shuts = (place is places.SYSTEM_FILE and mode.endswith(("-x", "+s"))) or (
             recursive and path in (".", "./") and bool(_NO_ENTRY.fullmatch(mode))

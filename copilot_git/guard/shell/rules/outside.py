@@ -1,4 +1,4 @@
-"""Deleting a folder outside the project, where nothing can bring it back."""
+"""Deleting or emptying a folder outside the project, where nothing can bring it back."""
 
 import posixpath
 import re
@@ -9,7 +9,7 @@ from copilot_git.guard.shell.rules.harm import Harm
 from copilot_git.guard.shell.site import Site
 
 _DELETES = Harm(
-    "files", "deletes a folder outside the project", "move it aside: mv FOLDER FOLDER.old"
+    "files", "deletes files outside the project", "move them aside: mv FOLDER FOLDER.old"
 )
 _TEMPORARY = r"(/private)?(/var)?/tmp|(/private)?/var/folders|/dev/shm|(/var)?/run"
 # One such name on the way marks what a build, an installer or a test makes again.
@@ -22,9 +22,11 @@ _REPLACEABLE = (
 
 
 def harm_of(command: Command, site: Site | None) -> Harm | None:
-    if command.is_remote or not files.is_recursive(command):
+    if command.is_remote:
         return None
-    paths = (resolve(command.cwd, word) for word in files.deleted_by(command) if word)
+    is_recursive = files.is_recursive(command)
+    words = [word for word in files.deleted_by(command) if is_recursive or "*" in word]
+    paths = (resolve(command.cwd, word) for word in (*words, *files.pruned_by(command)) if word)
     for names in (_names_outside(path, site) for path in paths if "$" not in path):
         if names and not any(re.fullmatch(_REPLACEABLE, name[:255]) for name in names):
             return _DELETES

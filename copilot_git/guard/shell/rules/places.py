@@ -37,6 +37,9 @@ REPOSITORY = Place("the repository's history", "git bundle create ../backup.bund
 REPOSITORY_FILE = REPOSITORY._replace(description="a file that git needs", is_file=True)
 HOOKS = Place("the git hooks", "fix what the hook reports", is_file=True)
 STORE = Place("the project's tasks and memories", "remove one record: git rm .copilot/KIND/FILE")
+LOCAL_STATE = Place(
+    "this clone's private memories, claims and saved work", "remove only .git/copilot-git/cache"
+)
 UNSET = Place(
     "the root, home or working folder if a variable is empty",
     'make an empty variable an error: rm -r "${DIR:?}"/*',
@@ -101,6 +104,7 @@ _IN_REPOSITORY = (
     (r"\.git(/(objects(/pack|/\?\?)?|refs(/heads|/tags)?|logs|modules))?", REPOSITORY),
     (r"\.git/(HEAD|index|config|packed-refs|objects/pack/.+)", REPOSITORY_FILE),
     (r"\.git/hooks(/(pre-commit|pre-push|commit-msg))?|\.git/copilot-git-hook", HOOKS),
+    (r"\.git/copilot-git(/state(/private|/saves)?)?", LOCAL_STATE),
     (r"\.copilot(/(?!cache|tmp|local|index)[\w-]+)?", STORE),
 )
 # The disks of macOS and Windows ignore case.
