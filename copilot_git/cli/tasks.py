@@ -19,9 +19,8 @@ from copilot_git.cli.options import (
     text_or_file,
     words_or_option,
 )
-from copilot_git.reflect.completion import update_task, update_tasks
 from copilot_git.store.kinds import PRD, STREAM, TASK, TASK_STATUS, WORK_PRODUCT
-from copilot_git.tasks import claims, edits, log, queries
+from copilot_git.tasks import claims, log, queries
 from copilot_git.tasks.board import CLOSED, Board, Task
 
 _task_id = click.argument("reference", metavar="ID", type=Id(TASK))
@@ -86,6 +85,8 @@ def create(
     app: App, words: tuple[str, ...], description: str | None, file: str | None, **given: Any
 ) -> None:
     """Create a task."""
+    from copilot_git.tasks import edits
+
     given["title"] = words_or_option(words, given["title"], "--title")
     if given["title"] is None:
         raise click.UsageError("Give TITLE, or --title.")
@@ -174,6 +175,8 @@ def get(app: App, reference: str) -> None:
 @click.option("--notes", help="Add a note to the task's log.")
 def update(app: App, references: tuple[str, ...], file: str | None, **given: Any) -> None:
     """Change one task or several, all or none. An empty value clears a field."""
+    from copilot_git.reflect.completion import update_tasks
+
     given["description"] = text_or_file(given["description"], file)
     if references[1:] and (given["title"], given["description"]) != (None, None):
         raise click.UsageError("A title or description is for one task; put its text in quotes.")
@@ -188,6 +191,8 @@ def update(app: App, references: tuple[str, ...], file: str | None, **given: Any
 @click.option("--undo", is_flag=True, help="Untick them.")
 def check(app: App, reference: str, numbers: tuple[str, ...], undo: bool) -> None:
     """Tick acceptance criteria: the checkboxes in a task's description. Without N, list them."""
+    from copilot_git.reflect.completion import update_task
+
     if not numbers:
         found = queries.get_task(app.store, reference)
     elif undo:
@@ -292,6 +297,8 @@ def deps() -> None:
 @_depends_on
 def add(app: App, reference: str, depends_on: str) -> None:
     """Make a task wait for another. A cycle is refused."""
+    from copilot_git.tasks import edits
+
     link = edits.add_dependency(app.store, reference, depends_on)
     app.show(link, lambda link: f"{link.task_id} now depends on {link.depends_on}")
 
@@ -301,5 +308,7 @@ def add(app: App, reference: str, depends_on: str) -> None:
 @_depends_on
 def remove(app: App, reference: str, depends_on: str) -> None:
     """Stop a task waiting for another."""
+    from copilot_git.tasks import edits
+
     link = edits.remove_dependency(app.store, reference, depends_on)
     app.show(link, lambda link: f"{link.task_id} no longer depends on {link.depends_on}")

@@ -35,5 +35,5 @@ if __name__ == "__main__":
             make_store(Path(top, name), keys)
         for label, run in EVENTS.items():
             runners = {name: partial(run, [TC], Path(top, name)) for name in STORES}
-            costs = side_by_side(runners, ROUNDS)
+            costs = side_by_side(runners, ROUNDS, min)
             print(f"{label}:", ", ".join(f"{k} {v.cpu_ms:.1f} ms" for k, v in costs.items()))

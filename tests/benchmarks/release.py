@@ -117,7 +117,8 @@ def compare(title, runs, sides, rounds):
             side: lambda number, given=given, run=run: run(*given, number)
             for side, given in sides.items()
         }
-        before, after = (each.cpu_ms for each in side_by_side(runners, rounds).values())
+        # A shared machine flips between two speeds, which moves a median by more than we differ.
+        before, after = (each.cpu_ms for each in side_by_side(runners, rounds, min).values())
         row(name, f"{before:,.0f} ms", f"{after:,.0f} ms", f"{after / before:.2f}")
 
 

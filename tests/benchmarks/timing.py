@@ -34,8 +34,8 @@ def cost(command, folder=".", stdin="", ok=(0,)):
     return Cost(1000 * wall, 1000 * (usage.ru_utime + usage.ru_stime), peak)
 
 
-def side_by_side(runners, rounds):
-    """The median cost of each runner, a function of the round's number that returns a Cost.
+def side_by_side(runners, rounds, pick=statistics.median):
+    """The cost of each runner, a function of the round's number that returns a Cost.
 
     They take turns, so that a change in the machine's load falls on all alike. Round 0 only warms
     the caches.
@@ -44,10 +44,7 @@ def side_by_side(runners, rounds):
     for number in range(rounds + 1):
         for name, run in runners.items():
             costs[name].append(run(number))
-    return {
-        name: Cost(*map(statistics.median, zip(*runs[1:], strict=True)))
-        for name, runs in costs.items()
-    }
+    return {name: Cost(*map(pick, zip(*runs[1:], strict=True))) for name, runs in costs.items()}
 
 
 def median_cost(command, rounds, stdin=""):
