@@ -5,7 +5,7 @@ INSTALLED := .venv/installed
 .PHONY: test lint demo docs example bench
 
 test: $(INSTALLED)
-	$(BIN)/python -m pytest -q -n auto
+	$(BIN)/python -m pytest -q -n auto --dist worksteal
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

@@ -26,6 +26,11 @@ USERS_OWN = (
 )
 
 
+def pytest_xdist_auto_num_workers():
+    """One more than the cores, since tests often wait for a process or a lock."""
+    return (os.cpu_count() or 1) + 1
+
+
 @pytest.fixture(autouse=True)
 def home(tmp_path_factory, monkeypatch):
     """A scratch HOME and git configuration, so that no test sees or touches the real ones."""
