@@ -158,7 +158,9 @@ def _render(report: "InstallReport") -> None:
 
 
 def _folder(path: str) -> str:
-    return path.removesuffix("/SKILL.md").rpartition("/")[0]
+    """A skill's files count under the folder of all skills."""
+    above, skills, _ = path.rpartition("/skills/")
+    return f"{above}/skills" if skills else path.rpartition("/")[0]
 
 
 @command(examples="tc doctor\ntc doctor --fix")

@@ -40,6 +40,14 @@ def test_one_command_sets_up_the_store_the_hooks_and_claude_code(repo):
     assert "tc resume" in repo.read("CLAUDE.md")
 
 
+def test_the_report_gives_all_skills_one_line(repo):
+    lines = repo.tc("install", "--host", "codex", "--no-model").out.splitlines()
+    count = sum(each.is_file() for each in (repo.root / ".agents/skills").rglob("*"))
+    assert [each for each in lines if "skills" in each] == [
+        f"created  .agents/skills/ ({count} files)"
+    ]
+
+
 def test_every_hosts_files_pass_the_guard_and_name_no_path_of_this_machine(repo, home):
     install(repo, "--host", "all")
     repo.commit_all()

@@ -127,15 +127,15 @@ def check_server(folder: Path) -> Check:
         try:
             import anyio
 
-            tools = anyio.run(_count_tools, folder, log)
+            anyio.run(_list_tools, folder, log)
         except Exception:  # noqa: BLE001 - the SDK raises groups of whatever its tasks met
             log.seek(0)
             message = f"`copilot-git mcp` did not answer{_last_line(log.read())}"
             return Check("mcp server", "fail", message, REINSTALL)
-    return Check("mcp server", "ok", f"it answered with {tools} tools")
+    return Check("mcp server", "ok", "it listed its tools")
 
 
-async def _count_tools(folder: Path, log: TextIO) -> int:
+async def _list_tools(folder: Path, log: TextIO) -> None:
     import anyio
     from mcp import ClientSession, StdioServerParameters, stdio_client
 
@@ -144,7 +144,7 @@ async def _count_tools(folder: Path, log: TextIO) -> int:
     async with stdio_client(server, log) as streams, ClientSession(*streams) as session:
         with anyio.fail_after(PATIENCE_SECONDS):
             await session.initialize()
-            return len((await session.list_tools()).tools)
+            await session.list_tools()
 
 
 def _program() -> list[str]:
