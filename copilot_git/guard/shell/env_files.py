@@ -8,7 +8,7 @@ from fnmatch import fnmatchcase
 from copilot_git.guard.file_names import is_env_file, live_names
 from copilot_git.guard.shell import pipes
 from copilot_git.guard.shell.command import Command, resolve
-from copilot_git.guard.shell.rules.files import edits_in_place, sources_and_target
+from copilot_git.guard.shell.rules.files import edits_in_place, path_in, sources_and_target
 from copilot_git.guard.shell.site import Read
 from copilot_git.guard.shell.touched import named_files, search_operands
 from copilot_git.guard.shell.triggers import USUAL_ENV_FILES, glob_examples
@@ -76,16 +76,18 @@ def _found_by_search(commands: Sequence[Command], grep: Command, read: Read) -> 
     texts = [
         re.sub(r"\\b|[\\^$()]", "", fold(text)) for each in patterns for text in each.split("|")
     ]
-    for name in USUAL_ENV_FILES:
-        included, excluded = (
-            [fnmatchcase(name, glob) for glob in grep.values(option)]
-            for option in ("--include", "--exclude")
-        )
-        for folder in () if any(excluded) or not any(included or [True]) else folders or ["."]:
+    for name in (each for each in USUAL_ENV_FILES if _is_searched(each, grep)):
+        for folder in folders or ["."]:
             path = resolve(grep.cwd, f"{folder}/{name}")
             lines = [fold(f"{variable}=") for variable in live_names(read(path) or "")]
             if any(text and text in line for text in texts for line in lines):
                 yield path
+
+
+def _is_searched(name: str, grep: Command) -> bool:
+    if any(fnmatchcase(name, glob) for glob in grep.values("--exclude")):
+        return False
+    return any(fnmatchcase(name, glob) for glob in grep.values("--include") or ["*"])
 
 
 def _leaks(commands: Sequence[Command], source: Command, name: str) -> bool:
@@ -129,10 +131,7 @@ def _copies(command: Command) -> list[tuple[str, str]]:
     """Each source with the path of its copy."""
     sources, target = sources_and_target(command)
     is_folder = len(sources) > 1 or target.endswith(("/", ".")) or command.has("-t")
-    return [
-        (source, posixpath.join(target, posixpath.basename(source)) if is_folder else target)
-        for source in sources
-    ]
+    return [(source, path_in(target, source) if is_folder else target) for source in sources]
 
 
 def _stays_private(copy: str) -> bool:

@@ -127,8 +127,7 @@ def _printed_variables(command: Command) -> list[str]:
     if name == "env" or command.text == "set":
         return [""]
     if name in ("Get-ChildItem", "ls"):
-        listed = (each[4:] for each in operands if each.lower().startswith("env:"))
-        return [each.strip("*/") for each in listed]
+        return [each[4:].strip("*/") for each in operands if each.lower().startswith("env:")]
     # PowerShell prints a variable that stands alone, and bash names it in an error.
     if alone := re.fullmatch(r"\$\{(\w{1,80})(?::\?)?\}", command.text):
         return [alone[1]]

@@ -138,7 +138,7 @@ def _replaced_by(command: Command) -> list[str]:
     """The files that a copy or a move may land on, and those that are emptied."""
     if command.name in ("cp", "mv", "Copy-Item") and not command.has("-n", "--no-clobber"):
         sources, target = files.sources_and_target(command)
-        return [target, *(posixpath.join(target, posixpath.basename(each)) for each in sources)]
+        return [target, *(files.path_in(target, each) for each in sources)]
     if re.fullmatch(_PRINTS_NOTHING, command.text.strip() if command.name else ""):
         return [to for operator, to in written_by_redirects(command) if ">>" not in operator]
     return []

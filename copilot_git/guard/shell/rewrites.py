@@ -1,6 +1,5 @@
 """The files that a command replaces, edits or takes away, and their new text where it tells."""
 
-import posixpath
 import re
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -56,7 +55,7 @@ def _by_program(command: Command, script: str) -> Iterator[Rewrite]:
         sources, target = files.sources_and_target(command)
         for source in sources:
             # Only the disk tells whether the target is a folder.
-            yield Rewrite(posixpath.join(target, posixpath.basename(source)), source=source)
+            yield Rewrite(files.path_in(target, source), source=source)
             yield Rewrite(target, source=source)
         yield from map(Rewrite, sources if name == "mv" else ())
     elif files.edits_in_place(command):

@@ -162,9 +162,9 @@ _PROGRAM_ACTS = (
 # These are long, everyday, and the same in every project.
 _LAUNCHERS = ("gradlew", "mvnw", "configure", "manage.py", "artisan", "activate", "nvm.sh")
 
-# A copy, a reversed patch, an aborted merge, `git show REV:FILE > FILE`, an emptied file.
+# A copy, a reversed patch, `git show REV:FILE > FILE`, an emptied file.
 _REPLACES_A_FILE = (
-    r"\b(?:cp|Copy-Item) | --(?:abort|skip)\b(?!-)|(?:apply|patch) (?:\S+ ){0,4}(?:-R|--reverse)\b"
+    r"\b(?:cp|Copy-Item) |(?:apply|patch) (?:\S+ ){0,4}(?:-R|--reverse)\b"
     r"|(?:show|cat-file) [^\n>]{1,200} > "
     r"|(?:^|[\n;&:]|''|\"\"|true|null|echo|-n) ?>[^>&]"
 )

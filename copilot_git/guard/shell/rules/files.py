@@ -95,7 +95,7 @@ def pruned_by(command: Command) -> list[str]:
     """The folders in which a mirror deletes whatever its source lacks."""
     *sources, target = _mirrored(command) or [""]
     # Without a final slash, the source becomes one entry of the target.
-    return [posixpath.join(target, posixpath.basename(each)).rstrip("/") for each in sources]
+    return [path_in(target, each).rstrip("/") for each in sources]
 
 
 def _mirrored(command: Command) -> list[str]:
@@ -124,6 +124,11 @@ def sources_and_target(command: Command) -> tuple[list[str], str]:
     operands = command.operands((*_TARGET_OPTIONS, "-S", "--suffix", "-m"))
     *sources, target = operands + command.values(*_TARGET_OPTIONS)[-1:] or [""]
     return sources, target
+
+
+def path_in(folder: str, source: str) -> str:
+    """Where a source lands if the target of its copy is a folder."""
+    return posixpath.join(folder, posixpath.basename(source))
 
 
 def _move(command: Command, site: Site | None) -> Harm | None:
