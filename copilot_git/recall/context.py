@@ -10,14 +10,14 @@ from copilot_git.text.tokens import estimate_tokens, shortened
 
 # The estimate errs high, so this is about 400 real ones.
 _TOKENS = 460
-_SHORTEST_TEXT, _REASON_TOKENS = 25, 24
+_SHORTEST_TEXT, _HEADING_TOKENS = 25, 48
 
 
 def context_of(found: Sequence[Recalled], heading: str) -> str:
     """Short entries leave their share of the room to the long ones."""
     if not found:
         return ""
-    heading = inert(shortened(heading, _REASON_TOKENS * 2))
+    heading = inert(shortened(heading, _HEADING_TOKENS))
     room = _TOKENS - estimate_tokens(framed([heading]))
     lines = {}
     for done, entry in enumerate(sorted(found, key=lambda each: len(each.content))):
@@ -29,7 +29,7 @@ def context_of(found: Sequence[Recalled], heading: str) -> str:
 def around(entry: Recalled) -> tuple[str, str]:
     """What stands before its text, and the marks after it."""
     kind = entry.type if entry.scope == TEAM else f"{entry.type}, {entry.scope}"
-    stale = shortened(inert(entry.stale_reason), _REASON_TOKENS)
+    stale = inert(entry.stale_reason)
     marks = f" {inert(marks_text(entry.review, entry.contradicts, stale))}".rstrip()
     return inert(f"- {entry.id} ({kind})"), marks
 

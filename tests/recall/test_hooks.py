@@ -160,3 +160,12 @@ def test_a_hook_that_is_far_behind_answers_from_what_is_ready_and_catches_up(kno
     while list(known.root.rglob("recall-update-started")) and time.monotonic() < deadline:
         time.sleep(0.1)
     assert "before each export" in prompt(known, "Why is flush_ledger slow?")
+
+
+def test_a_long_stale_mark_loses_its_folders_and_not_its_end(known):
+    path = "services/payments/internal/refunds/partial/currency/rounding/amounts.py"
+    known.write(path, "CENTS = 100\n")
+    known.commit_all()
+    known.tc("memory", "store", "Amounts are cents", "--cite", path)
+    known.write(path, "CENTS = 1\n")
+    assert "[stale: amounts.py changed]" in tool(known, "Read", {"file_path": path})
