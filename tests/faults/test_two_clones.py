@@ -70,7 +70,7 @@ def observed(clone):
     }
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", range(5))
 def test_merged_clones_equal_the_model(project, seed):
     chance = random.Random(seed)
     project.tc("initiative", "start", "--name", "Shared")
